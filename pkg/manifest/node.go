@@ -27,7 +27,7 @@ func (k Kind) String() string {
 }
 
 // Flags record where a value came from and what is known about it.
-type Flags uint8
+type Flags uint16
 
 // The flags of a value.
 const (
@@ -43,6 +43,11 @@ const (
 	Stray
 	// Sensitive marks a value that must never be quoted. It covers everything below it.
 	Sensitive
+	// UnknownKey marks a map entry whose key holds a placeholder.
+	UnknownKey
+	// Incomplete marks a map whose missing entries prove nothing: one of its keys is misspelt, or a
+	// template adds to it.
+	Incomplete
 )
 
 // A Node is one value of a document, as kubectl would send it: aliases are expanded, merges are

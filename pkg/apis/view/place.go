@@ -74,7 +74,10 @@ func (p Place) IsWritten() bool { return p.IsSet() && !p.node.Is(manifest.Defaul
 // IsKnown reports whether everything at the place can be relied on: no placeholder, and no value of the wrong type.
 func (p Place) IsKnown() bool {
 	const unreliable = manifest.Unknown | manifest.Faulty
-	return !p.node.Within(unreliable) && !p.Raw().Holds(unreliable)
+	if p.missing != "" && p.node.Is(manifest.Incomplete) {
+		return false
+	}
+	return !p.node.Within(unreliable) && !p.Raw().Holds(unreliable|manifest.UnknownKey|manifest.Incomplete)
 }
 
 // KeyName returns the key that the place is under, or "" for a list item.

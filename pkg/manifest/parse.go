@@ -1,0 +1,149 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	yaml "go.yaml.in/yaml/v3"
+)
+
+// A Document is a parsed chunk. It is not safe for concurrent use.
+type Document struct {
+	Chunk
+	// Root is the written tree, or nil if the document holds only comments or null.
+	Root *Node
+	// Oddities are the places where the text does not mean what it appears to.
+	Oddities []Oddity
+
+	// body is the offset in Text of what was parsed: after the separator line and a byte order mark.
+	body int
+	// yamlLines and fileLines hold the offsets at which lines start, for the parser and for people.
+	yamlLines, fileLines []int
+	// cursor is the last position worked out, from which the next one on a long line is counted.
+	cursor cursor
+}
+
+// An OddityKind says what is surprising about a map entry.
+type OddityKind uint8
+
+// The kinds of oddity.
+const (
+	// DuplicateKey means that Entry replaces Other, which was written earlier under the same key.
+	DuplicateKey OddityKind = iota
+	// MergeOverride means that Entry, from a "<<" key, replaces Other, which was written above it.
+	MergeOverride
+	// RetypedKey means that the key of Entry is not the text written: on becomes true.
+	RetypedKey
+)
+
+// An Oddity is a map entry that does not mean what it appears to.
+type Oddity struct {
+	Kind         OddityKind
+	Entry, Other *Node
+}
+
+// A SyntaxError says why kubectl could not read a document, or that it is past a limit.
+type SyntaxError struct {
+	Position
+	Message string
+	// Limit is set if the document was refused for its size.
+	Limit bool
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// Parse reads a chunk as kubectl does. The error, if any, is a *SyntaxError.
+func Parse(chunk Chunk) (*Document, error) {
+	d := &Document{Chunk: chunk}
+	if chunk.Oversize {
+		return nil, d.limitError(0, fmt.Sprintf("the document is longer than %d MiB", MaxDocumentBytes>>20))
+	}
+	parse := d.parseYAML
+	if chunk.JSON {
+		parse = d.parseJSON
+	}
+	syntax, err := parse()
+	if err != nil {
+		return nil, err
+	}
+	if syntax != nil {
+		if d.Root, err = d.build(syntax); err != nil {
+			return nil, err
+		}
+	}
+	if !d.Root.IsSet() {
+		d.Root = nil
+	}
+	return d, nil
+}
+
+// ParseText parses text that holds one document, such as a configuration file.
+func ParseText(text []byte) (*Document, error) {
+	var found *Document
+	for _, chunk := range Split(text) {
+		doc, err := Parse(chunk)
+		if err != nil {
+			return nil, err
+		}
+		if doc.Root != nil && found != nil {
+			return nil, &SyntaxError{Position: Position{Line: chunk.Line, Column: 1}, Message: "only one document is expected here"}
+		}
+		if doc.Root != nil {
+			found = doc
+		}
+	}
+	if found == nil {
+		found = &Document{Chunk: Chunk{Text: text, Line: 1}}
+	}
+	return found, nil
+}
+
+func (d *Document) parseYAML() (*yaml.Node, error) {
+	if rest, ok := bytes.CutPrefix(d.Text, []byte(separator)); ok {
+		line, after, _ := bytes.Cut(rest, []byte("\n"))
+		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
+			return nil, d.syntaxError(0, "kubectl allows only a comment after --- on its line")
+		}
+		d.body = len(d.Text) - len(after)
+	}
+	if bytes.HasPrefix(d.Text[d.body:], []byte(utf8BOM)) {
+		d.body += len(utf8BOM)
+	}
+	syntax, err := decodeYAML(d.Text[d.body:])
+	if err != nil {
+		return nil, d.explain(err)
+	}
+	return syntax, nil
+}
+
+var errTrailingText = errors.New("text after the end of the document")
+
+func decodeYAML(text []byte) (*yaml.Node, error) {
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		// kubectl ends the last line, which adds a line break to a block scalar there.
+		text = append(text[:len(text):len(text)], '\n')
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	var documents [2]yaml.Node
+	if err := decoder.Decode(&documents[0]); errors.Is(err, io.EOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&documents[1]); !errors.Is(err, io.EOF) {
+		return nil, errTrailingText
+	}
+	return documents[0].Content[0], nil
+}
+
+func (d *Document) syntaxError(offset int, message string) *SyntaxError {
+	return &SyntaxError{Position: d.PositionAt(offset), Message: message}
+}
+
+func (d *Document) limitError(offset int, message string) *SyntaxError {
+	err := d.syntaxError(offset, message)
+	err.Limit = true
+	return err
+}

@@ -1,0 +1,75 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxBisectBytes bounds the documents that are parsed several times over to place an error.
+const maxBisectBytes = 1 << 20
+
+// explain places a parser's error on its true line and says it in plain words.
+func (d *Document) explain(err error) *SyntaxError {
+	problem, reported := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if rest, ok := strings.CutPrefix(problem, "line "); ok {
+		number, text, _ := strings.Cut(rest, ": ")
+		reported, _ = strconv.Atoi(number) // the library wrote it
+		problem = text
+	}
+	lines := d.parserLines()
+	end := func(line int) int {
+		if line+1 < len(lines) {
+			return lines[line+1]
+		}
+		return len(d.Text)
+	}
+	index := min(max(reported-1, 0), len(lines)-1)
+	if len(d.Text) <= maxBisectBytes {
+		// The library names the line where the enclosing map began. The fault is on the first line
+		// after which the text already fails in the same way.
+		index = sort.Search(len(lines)-1, func(line int) bool {
+			_, prefixErr := decodeYAML(d.Text[d.body:end(line)])
+			return prefixErr != nil && prefixErr.Error() == err.Error()
+		})
+	}
+	line := d.Text[lines[index]:end(index)]
+	indent := len(line) - len(bytes.TrimLeft(line, " "))
+	switch {
+	case errors.Is(err, errTrailingText) && bytes.Contains(d.Text[:lines[index]], []byte("\n...")):
+		problem = `kubectl ignores everything after "..."; start the next document with ---`
+	case errors.Is(err, errTrailingText):
+		problem = "kubectl takes the document to end above this line and ignores the rest; check the indentation, or add ---"
+	case bytes.IndexByte(line, 0) >= 0:
+		problem = "the text holds NUL bytes; if it is UTF-16, save it with a byte order mark or as UTF-8"
+	case !utf8.Valid(line):
+		problem = "the text is not valid UTF-8; save the file as UTF-8"
+	case bytes.HasPrefix(line[indent:], []byte("\t")):
+		problem = "a tab is used for indentation, where YAML allows only spaces"
+	default:
+		problem = plainWords(problem)
+	}
+	return d.syntaxError(lines[index]+indent, problem)
+}
+
+func plainWords(problem string) string {
+	switch {
+	case problem == "did not find expected key", problem == "did not find expected '-' indicator":
+		return "this line does not fit the block above it; check its indentation and quotes"
+	case problem == "mapping values are not allowed in this context":
+		return `unexpected ": "; check the indentation, or quote a value that holds a colon`
+	case problem == "could not find expected ':'":
+		return `a key has no ": " after it`
+	case problem == "found unexpected end of stream":
+		return "a quoted string is never closed"
+	case problem == "found character that cannot start any token":
+		return "a value starts with a character that YAML reserves, such as @, % or `; put it in quotes"
+	case strings.HasPrefix(problem, "unknown anchor"):
+		// The name is left out, since it may be a password that starts with an asterisk.
+		return "an alias names no anchor of this document; quote a value that starts with *"
+	}
+	return problem
+}
