@@ -1114,6 +1114,7 @@ const (
 	flowcontrolV1beta3SubjectKind
 	flowcontrolV1beta3UserSubject
 	lifecycleV1alpha1Eviction
+	lifecycleV1alpha1EvictionList
 	lifecycleV1alpha1EvictionPodReference
 	lifecycleV1alpha1EvictionRequest
 	lifecycleV1alpha1EvictionRequestIntent
@@ -1439,6 +1440,7 @@ const (
 	listOfFlowcontrolV1beta3PriorityLevelConfigurationCondition
 	listOfFlowcontrolV1beta3ResourcePolicyRule
 	listOfFlowcontrolV1beta3Subject
+	listOfLifecycleV1alpha1Eviction
 	listOfLifecycleV1alpha1EvictionRequest
 	listOfLifecycleV1alpha1Requester
 	listOfLifecycleV1alpha1ResponderStatus
@@ -8152,6 +8154,12 @@ var builtinTypes = [...]Type{
 		{Name: "spec", typ: lifecycleV1alpha1EvictionSpec, Required: true},
 		{Name: "status", typ: lifecycleV1alpha1EvictionStatus, OmitEmpty: true},
 	}},
+	lifecycleV1alpha1EvictionList: {Name: "EvictionList", Package: "lifecycle/v1alpha1", Shape: Struct, fields: []Field{
+		{Name: "kind", typ: plainString, OmitEmpty: true},
+		{Name: "apiVersion", typ: plainString, OmitEmpty: true},
+		{Name: "metadata", typ: metaV1ListMeta, OmitEmpty: true},
+		{Name: "items", typ: listOfLifecycleV1alpha1Eviction, Required: true},
+	}},
 	lifecycleV1alpha1EvictionPodReference: {Name: "EvictionPodReference", Package: "lifecycle/v1alpha1", Shape: Struct, fields: []Field{
 		{Name: "name", typ: plainString, Required: true, Rules: []string{"required", "format=k8s-long-name"}},
 		{Name: "uid", typ: plainString, Required: true, Rules: []string{"required", "format=k8s-uuid"}},
@@ -8527,6 +8535,7 @@ var builtinTypes = [...]Type{
 	listOfFlowcontrolV1beta3PriorityLevelConfigurationCondition:         {Shape: List, elem: flowcontrolV1beta3PriorityLevelConfigurationCondition},
 	listOfFlowcontrolV1beta3ResourcePolicyRule:                          {Shape: List, elem: flowcontrolV1beta3ResourcePolicyRule},
 	listOfFlowcontrolV1beta3Subject:                                     {Shape: List, elem: flowcontrolV1beta3Subject},
+	listOfLifecycleV1alpha1Eviction:                                     {Shape: List, elem: lifecycleV1alpha1Eviction},
 	listOfLifecycleV1alpha1EvictionRequest:                              {Shape: List, elem: lifecycleV1alpha1EvictionRequest},
 	listOfLifecycleV1alpha1Requester:                                    {Shape: List, elem: lifecycleV1alpha1Requester},
 	listOfLifecycleV1alpha1ResponderStatus:                              {Shape: List, elem: lifecycleV1alpha1ResponderStatus},

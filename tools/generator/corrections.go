@@ -27,8 +27,10 @@ func kindFixes() []kindFix {
 		{folder: "admissionregistration", version: "v1alpha1", kinds: "ExternalAdmissionHookConfiguration", introduced: 7, removed: 9, instead: "use a ValidatingWebhookConfiguration"},
 		{folder: "admissionregistration", version: "v1alpha1", kinds: "InitializerConfiguration", introduced: 7, removed: 14, instead: "use a MutatingWebhookConfiguration"},
 		{folder: "admissionregistration", version: "v1alpha1", kinds: "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", removed: 32},
+		{folder: "apiserverinternal", version: "v1alpha1", introduced: 20},
 		{folder: "apps", version: "v1beta1", kinds: "DeploymentRollback", instead: "use kubectl rollout undo"},
 		{folder: "auditregistration", version: "v1alpha1", introduced: 13, removed: 19, instead: "set the API server's audit flags"},
+		{folder: "authorization", version: "v1", introduced: 6},
 		{folder: "batch", version: "v2alpha1", introduced: 5, removed: 21},
 		{folder: "coordination", version: "v1alpha1", removed: 32},
 		{folder: "discovery", version: "v1alpha1", introduced: 16, removed: 17},
@@ -38,6 +40,8 @@ func kindFixes() []kindFix {
 		{folder: "networking", version: "v1alpha1", kinds: "ClusterCIDR", removed: 29, instead: "delete it: nothing took its place"},
 		{folder: "networking", version: "v1alpha1", kinds: "IPAddress ServiceCIDR", removed: 31},
 		{folder: "node", version: "v1alpha1", introduced: 14, removed: 24},
+		// A subresource's body outlives its group version.
+		{folder: "policy", version: "v1beta1", kinds: "Eviction", removed: never},
 		{folder: "policy", version: "v1beta1", kinds: "PodSecurityPolicy", instead: "label namespaces for Pod Security Admission, which checks pods but cannot change them"},
 		{folder: "rbac", version: "v1alpha1", introduced: 3, removed: 23},
 		{folder: "resource", version: "v1alpha1", removed: 27, instead: rewriteForDeviceClass},
@@ -78,6 +82,9 @@ func (c *catalogue) correct() error {
 	for _, k := range c.kinds {
 		if k.removed != 0 && k.deprecated >= k.removed {
 			k.deprecated = 0
+		}
+		if k.deprecated != 0 {
+			k.deprecated = max(k.deprecated, k.introduced)
 		}
 	}
 	for _, k := range c.kinds {

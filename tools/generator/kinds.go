@@ -62,17 +62,12 @@ func merge(snapshots []*snapshot) (*catalogue, error) {
 
 // familyOf returns the family of a kind that can be sent to a server, and "" for any other type.
 func familyOf(d *decl) string {
-	switch d.name.name {
-	case "Scale", "Binding", "Eviction", "TokenRequest", "DeploymentRollback":
+	switch d.name.folder + "." + d.name.name {
+	case "meta.List":
+		return "FamilyList"
+	case "meta.Status", "core.Binding", "policy.Eviction", "authentication.TokenRequest",
+		"autoscaling.Scale", "apps.Scale", "extensions.Scale", "apps.DeploymentRollback", "extensions.DeploymentRollback":
 		return "FamilySimple"
-	case "Status":
-		if d.name.folder == "meta" {
-			return "FamilySimple"
-		}
-	case "List":
-		if d.name.folder == "meta" {
-			return "FamilyList"
-		}
 	}
 	switch {
 	case !d.tags.has("genclient") || d.name.folder == "imagepolicy" || d.name.folder == "admission":

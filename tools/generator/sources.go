@@ -23,11 +23,16 @@ type module struct {
 }
 
 func modules() []module {
-	const recent = " v0.30.14 v0.31.14 v0.32.13 v0.33.13 v0.34.13 v0.35.12 v0.36.8 v0.37.4 v0.38.0"
+	const (
+		to37   = " v0.30.14 v0.31.14 v0.32.13 v0.33.13 v0.34.13 v0.35.12 v0.36.8 v0.37.4"
+		from38 = " v0.38.0"
+		recent = to37 + from38
+	)
 	return []module{
 		{"k8s.io/api", "*/v*", "v0.17.5 v0.20.6 v0.21.1 v0.22.5 v0.23.16 v0.24.3 v0.25.9 v0.26.9 v0.27.4 v0.28.15 v0.29.15" + recent},
 		{"k8s.io/apimachinery", "pkg/apis/meta/v1", "v0.17.5 v0.20.6 v0.21.3 v0.22.5 v0.23.16 v0.24.3 v0.25.5 v0.26.9 v0.27.4 v0.28.15 v0.29.15" + recent},
-		{"k8s.io/apiextensions-apiserver", "pkg/apis/apiextensions/v*", "v0.24.2 v0.25.4 v0.26.9 v0.27.6 v0.28.6 v0.29.6" + recent},
+		{"k8s.io/apiextensions-apiserver", "pkg/apis/apiextensions/v*", "v0.24.2 v0.25.4 v0.26.9 v0.27.6 v0.28.6 v0.29.6" + to37},
+		{"k8s.io/apiextensions-api", "pkg/apis/apiextensions/v*", from38},
 		{"k8s.io/kube-aggregator", "pkg/apis/apiregistration/v*", "v0.20.5 v0.27.2 v0.28.6 v0.29.14" + recent},
 	}
 }
