@@ -143,6 +143,9 @@ type Field struct {
 	Default string
 	// Gate names the feature gates that the field has been behind, separated by commas.
 	Gate string
+	// GateOpens is the first release whose default server keeps the field, or NotYet. It is 0 for a field
+	// that is not gated, is part of a status or belongs to a version that is off by default.
+	GateOpens Release
 	// Rules holds the field's +k8s: validation tags, without that prefix: "minimum=0", "format=k8s-short-name".
 	Rules []string
 }
@@ -157,3 +160,9 @@ func (f *Field) Type() *Type {
 
 // ExistsIn reports whether a release has the field.
 func (f *Field) ExistsIn(release Release) bool { return between(release, f.Since, f.Until) }
+
+// NotYet is the GateOpens of a field that no known release keeps by default.
+const NotYet Release = 255
+
+// DroppedIn reports whether a release has the field, but does not keep it unless a feature gate is turned on.
+func (f *Field) DroppedIn(release Release) bool { return release < f.GateOpens && f.ExistsIn(release) }

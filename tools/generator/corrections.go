@@ -33,6 +33,8 @@ func kindFixes() []kindFix {
 		{folder: "authorization", version: "v1", introduced: 6},
 		{folder: "batch", version: "v2alpha1", introduced: 5, removed: 21},
 		{folder: "coordination", version: "v1alpha1", removed: 32},
+		{folder: "core", version: "v1", kinds: "ComponentStatus", deprecated: 19, instead: "ask each component's own health endpoint"},
+		{folder: "core", version: "v1", kinds: "Endpoints", deprecated: 33, instead: "use discovery.k8s.io/v1 EndpointSlice objects, one for each address family"},
 		{folder: "discovery", version: "v1alpha1", introduced: 16, removed: 17},
 		{folder: "extensions", version: "v1beta1", kinds: "DeploymentRollback", instead: "use kubectl rollout undo"},
 		{folder: "flowcontrol", version: "v1alpha1", removed: 21},
@@ -62,11 +64,22 @@ func untypedKinds() []typeName {
 	}
 }
 
-// fieldFixes gives the first release of fields that came in a release whose source is not read.
-func fieldFixes() map[string]release {
-	return map[string]release{
-		"apiextensionsV1JSONSchemaProps.x-kubernetes-validations":      23,
-		"apiextensionsV1beta1JSONSchemaProps.x-kubernetes-validations": 23,
+// firstReleases dates the fields, as Struct.field, that came in a release whose source is not read.
+func firstReleases() map[release][]string {
+	return map[release][]string{
+		18: {
+			"CertificateSigningRequestSpec.signerName", "ConfigMap.immutable", "EndpointPort.appProtocol",
+			"HTTPIngressPath.pathType", "HorizontalPodAutoscalerSpec.behavior", "IngressBackend.resource",
+			"IngressSpec.ingressClassName", "PodSecurityContext.fsGroupChangePolicy", "Secret.immutable", "ServicePort.appProtocol",
+		},
+		19: {
+			"CSIDriverSpec.fsGroupPolicy", "CSIDriverSpec.storageCapacity", "CertificateSigningRequestCondition.lastTransitionTime",
+			"CertificateSigningRequestCondition.status", "CustomResourceDefinitionVersion.deprecated",
+			"CustomResourceDefinitionVersion.deprecationWarning", "PodSecurityContext.seccompProfile", "PodSpec.setHostnameAsFQDN",
+			"SecurityContext.seccompProfile", "Volume.ephemeral",
+		},
+		20: {"CSIDriverSpec.requiresRepublish", "CSIDriverSpec.tokenRequests"},
+		23: {"JSONSchemaProps.x-kubernetes-validations"},
 	}
 }
 
@@ -93,14 +106,27 @@ func (c *catalogue) correct() error {
 			k.offByDefault, k.instead, k.namespaced = item.offByDefault, item.instead, item.namespaced
 		}
 	}
-	for name, since := range fieldFixes() {
-		id, fieldName, _ := strings.Cut(name, ".")
-		if c.types[id] == nil || c.types[id].field(fieldName) == nil {
-			return fmt.Errorf("the fix for %s fits no field", name)
+	for since, names := range firstReleases() {
+		for _, name := range names {
+			if err := c.changeField(name, func(f *field) { f.since = since }); err != nil {
+				return err
+			}
 		}
-		c.types[id].field(fieldName).since = since
 	}
-	return nil
+	return c.applyGates()
+}
+
+// changeField changes a field, named as Struct.field, in every version that has it.
+func (c *catalogue) changeField(name string, change func(*field)) error {
+	structName, fieldName, _ := strings.Cut(name, ".")
+	err := fmt.Errorf("there is no field %s", name)
+	for _, t := range c.types {
+		if f := t.field(fieldName); f != nil && t.name.name == structName {
+			change(f)
+			err = nil
+		}
+	}
+	return err
 }
 
 func (fix kindFix) apply(c *catalogue) (applied bool) {

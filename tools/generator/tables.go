@@ -138,6 +138,11 @@ func fieldLiteral(f *field) *literal {
 	l.text("MergeKey", f.tags.value("patchMergeKey"))
 	l.text("Default", f.tags.value("default"))
 	l.text("Gate", f.gate)
+	if f.gateOpens == notYet {
+		l.code("GateOpens", "NotYet")
+	} else {
+		l.release("GateOpens", f.gateOpens)
+	}
 	l.texts("Rules", f.tags.validation())
 	return &l
 }

@@ -55,6 +55,7 @@ type field struct {
 	gate               string
 	seen               span
 	since, until       release
+	gateOpens          release
 }
 
 type enumValue struct {
