@@ -40,6 +40,17 @@ const (
 	StructOrStringList
 )
 
+// String names the shape as a message would: "a map", "an integer".
+func (s Shape) String() string {
+	return [...]string{
+		Any: "any value", Struct: "a map", List: "a list", Map: "a map", String: "a string", Bool: "a boolean",
+		Int32: "an integer", Int64: "an integer", Float: "a number", Bytes: "base64 text", Quantity: "a quantity",
+		IntOrString: "an integer or a string", Time: "a time", MicroTime: "a time", Duration: "a duration",
+		StructOrList: "a schema or a list of schemas", StructOrBool: "a schema or a boolean",
+		StructOrStringList: "a schema or a list of strings",
+	}[s]
+}
+
 // A TypeID is a handle on a built-in type. Zero means none.
 type TypeID uint16
 

@@ -1,0 +1,111 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/apis/view"
+	"github.com/kconv/kconv/pkg/apis/view/core"
+	"github.com/kconv/kconv/pkg/diag"
+	"github.com/kconv/kconv/pkg/manifest"
+)
+
+// DropDisabled removes from a hub the fields whose feature gates are off on a default server of the target
+// release, as that server does before it validates, and warns of each.
+func DropDisabled(pass *apis.Pass, hub *manifest.Node, kind *apis.Kind) {
+	// A server that serves such a version is not a default one, so nothing is known of its gates.
+	if written := pass.Scheme.Version(pass.Version); written != nil && written.OffByDefault {
+		return
+	}
+	if t := kind.Versions[0].Schema(); t != nil {
+		dropGatedFields(pass, hub, t)
+	}
+}
+
+func dropGatedFields(pass *apis.Pass, n *manifest.Node, t *apis.Type) {
+	if len(n.Children) == 0 {
+		return
+	}
+	if t.Shape != apis.Struct {
+		switch elem := t.Elem(); {
+		case elem == nil || elem.Shape == apis.String:
+		case t.Shape != apis.Map && n.Kind == manifest.Map: // a schema where a list or a boolean could be
+			dropGatedFields(pass, n, elem)
+		default:
+			for _, child := range n.Children {
+				dropGatedFields(pass, child, elem)
+			}
+		}
+		return
+	}
+	var dropped []*manifest.Node
+	for _, entry := range n.Children {
+		switch field := t.Field(entry.Key); {
+		case field == nil || field.Name == "status":
+		case !field.DroppedIn(pass.Release):
+			dropGatedFields(pass, entry, field.Type())
+		case entry.IsSet():
+			dropped = append(dropped, entry)
+			warnOfGate(pass, entry, field)
+		}
+	}
+	for _, entry := range dropped {
+		entry.Detach()
+		mendAfterDrop(n, t, entry.Key)
+	}
+	if t.Name == "PodSpec" {
+		dropImageVolumes(view.As[core.PodSpec](view.Of(n)))
+	}
+}
+
+func warnOfGate(pass *apis.Pass, entry *manifest.Node, field *apis.Field) {
+	// Nothing is lost with an empty list, or with the value that a server fills in by itself.
+	if entry.Kind == manifest.List && len(entry.Children) == 0 || field.Name == "procMount" && entry.Str() == "Default" || entry.Is(manifest.Faulty) {
+		return
+	}
+	gate, _, _ := strings.Cut(field.Gate, ",")
+	f := pass.Warnf(diag.DroppedField, view.Of(entry), "a default Kubernetes %s server does not keep %q, because the feature gate %s is off", pass.Release, field.Name, gate).Key().Certain()
+	if field.GateOpens == apis.NotYet {
+		f.Helpf("turn the gate on in the cluster, or remove the field")
+	} else {
+		f.Helpf("turn the gate on in the cluster, or remove the field; from %s it is on by default", field.GateOpens)
+	}
+}
+
+// mendAfterDrop does what else the server does, so that the object stays valid without a field.
+func mendAfterDrop(parent *manifest.Node, t *apis.Type, key string) {
+	switch t.Name + "." + key {
+	case "RollingUpdateDaemonSet.maxSurge":
+		if unavailable := parent.Get("maxUnavailable"); unavailable != nil && strings.TrimSuffix(unavailable.Text, "%") == "0" {
+			unavailable.Detach()
+		}
+	case "Volume.image":
+		parent.Flags |= manifest.Stray // for dropImageVolumes, once the list has been walked
+	}
+}
+
+// dropImageVolumes removes each volume that has lost its image, with its mounts.
+func dropImageVolumes(pod core.PodSpec) {
+	isDropped := func(volume *manifest.Node) bool { return volume.Is(manifest.Stray) }
+	volumes := pod.Volumes().Raw()
+	if !slices.ContainsFunc(volumes.Items(), isDropped) {
+		return
+	}
+	names := map[string]bool{}
+	for volume := range pod.Volumes().Values() {
+		if isDropped(volume.Raw()) {
+			names[volume.Name().Get()] = true
+		}
+	}
+	volumes.Children = slices.DeleteFunc(volumes.Children, isDropped)
+	for _, containers := range []view.Place{pod.Containers().Place, pod.InitContainers().Place, pod.EphemeralContainers().Place} {
+		for container := range view.As[view.List[core.Container]](containers).Values() {
+			if mounts := container.VolumeMounts(); mounts.Len() > 0 {
+				mounts.Raw().Children = slices.DeleteFunc(mounts.Raw().Children, func(mount *manifest.Node) bool {
+					return names[view.As[core.VolumeMount](view.Of(mount)).Name().Get()]
+				})
+			}
+		}
+	}
+}
