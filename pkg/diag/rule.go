@@ -67,3 +67,6 @@ const (
 	StaleReference   Rule = "stale-reference"
 	CannotEdit       Rule = "cannot-edit"
 )
+
+// StopsRun reports whether the rule means that kconv could not do its work. Such a finding cannot be hidden.
+func (r Rule) StopsRun() bool { return r == FileError || r == InternalError }

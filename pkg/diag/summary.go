@@ -1,5 +1,7 @@
 package diag
 
+import "slices"
+
 // A Reason says why something was skipped or only partly checked.
 type Reason string
 
@@ -38,11 +40,19 @@ type Summary struct {
 	Fixed   int `json:"fixed"`
 	// Suppressed counts the findings hidden by a comment or a baseline.
 	Suppressed int `json:"suppressed"`
+	// Omitted counts the errors and warnings that are not listed because their file has too many.
+	Omitted Omitted `json:"omitted,omitzero"`
 	// ChangedFiles counts the files whose text changed, or would.
 	ChangedFiles int `json:"changedFiles"`
 	// Release is the target release, and OldestRelease the oldest that serves all of a conversion's output.
 	Release       string `json:"kubernetesVersion"`
 	OldestRelease string `json:"oldestRelease,omitempty"`
+}
+
+// Omitted counts findings past the limit for one file.
+type Omitted struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
 }
 
 // A Skip is a file or document that was not checked.
@@ -58,4 +68,31 @@ type Report struct {
 	Summary     Summary      `json:"summary"`
 	// Skips is filled in only on request.
 	Skips []Skip `json:"skips,omitempty"`
+}
+
+// Settle sorts the diagnostics, drops those that an alias repeats, and counts them in the summary.
+func (r *Report) Settle() {
+	slices.SortStableFunc(r.Diagnostics, Compare)
+	r.Diagnostics = slices.CompactFunc(r.Diagnostics, func(a, b Diagnostic) bool {
+		return a.Location == b.Location && a.Subject == b.Subject && a.Rule == b.Rule && a.Message == b.Message
+	})
+	s := &r.Summary
+	s.Errors, s.Warnings, s.Fixable = s.Omitted.Errors, s.Omitted.Warnings, 0
+	for i := range r.Diagnostics {
+		switch r.Diagnostics[i].Severity {
+		case Error:
+			s.Errors++
+		case Warning:
+			s.Warnings++
+		case Info:
+		}
+		if r.Diagnostics[i].Fixable {
+			s.Fixable++
+		}
+	}
+}
+
+// Incomplete reports whether kconv could not do all of its work: a file could not be read or written, or kconv failed.
+func (r *Report) Incomplete() bool {
+	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Rule.StopsRun() })
 }

@@ -1,0 +1,95 @@
+package discover
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Root returns the root of the repository that holds a resolved folder: the nearest folder with a .git,
+// or else the working folder if that is above it, or else the folder itself.
+func (f *Finder) Root(dir string) string {
+	if root := f.gitRoot(dir); root != "" {
+		return root
+	}
+	if cwd, err := f.Disk.Resolve("."); err == nil && (cwd == "." || filepath.Dir(cwd) != cwd) {
+		if _, ok := Inside(cwd, dir); ok {
+			return cwd
+		}
+	}
+	return dir
+}
+
+func (f *Finder) gitRoot(dir string) string {
+	root, known := f.roots[dir]
+	if known {
+		return root
+	}
+	if _, err := f.Disk.Stat(filepath.Join(dir, ".git")); err == nil {
+		root = dir
+	} else if parent := filepath.Dir(dir); parent != dir {
+		root = f.gitRoot(parent)
+	}
+	if f.roots == nil {
+		f.roots = map[string]string{}
+	}
+	f.roots[dir] = root
+	return root
+}
+
+// ignoredAbove returns the ignore patterns that a named folder inherits.
+func (f *Finder) ignoredAbove(dir string) Patterns {
+	current := f.Root(dir)
+	ignored := f.readIgnoreFile(nil, current, filepath.Join(".git", "info", "exclude"))
+	rel, _ := Inside(current, dir)
+	for step := range strings.SplitSeq(rel, string(filepath.Separator)) {
+		if step == "." {
+			break
+		}
+		ignored = f.readIgnoreFile(ignored, current, ".gitignore")
+		if current = filepath.Join(current, step); ignored.match(current, true) {
+			ignored = nil // whoever names an ignored folder wants what is in it
+		}
+	}
+	return ignored
+}
+
+func (f *Finder) readIgnoreFile(ignored Patterns, dir, name string) Patterns {
+	text, err := f.Disk.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return ignored // git, too, goes on without it
+	}
+	return ignored.withIgnoreFile(dir, text)
+}
+
+// Repository returns the inputs' readable files followed by all others of their repositories: the context
+// in which the inputs are read. The others are named from the working folder.
+func Repository(disk Disk, inputs []*File) []*File {
+	finder := Finder{Disk: disk}
+	var files []*File
+	var roots []string
+	listed := map[string]bool{}
+	for _, file := range inputs {
+		if file.Stream || file.Skip != "" || file.Err != nil {
+			continue
+		}
+		files = append(files, file)
+		listed[file.Path] = true
+		if dir := filepath.Dir(file.Path); !listed[dir] {
+			listed[dir] = true
+			roots = append(roots, finder.Root(dir))
+		}
+	}
+	slices.Sort(roots)
+	cwd, _ := disk.Resolve(".") // without it, names stay absolute
+	for _, file := range finder.Find(slices.Compact(roots)) {
+		if listed[file.Path] || file.Skip != "" || file.Err != nil {
+			continue
+		}
+		if rel, err := filepath.Rel(cwd, file.Path); err == nil {
+			file.Name = filepath.ToSlash(rel)
+		}
+		files = append(files, file)
+	}
+	return files
+}
