@@ -1,0 +1,57 @@
+package validate
+
+import "github.com/kconv/kconv/pkg/apis"
+
+// nameFormat returns the rule for the names of a kind. Where a name must also agree with the object's content,
+// the kind's own check sees to that.
+func (c checker) nameFormat(kind apis.GroupKind) format {
+	switch kind {
+	case apis.GroupKind{Kind: "Namespace"}:
+		return dnsLabel
+	case apis.GroupKind{Kind: "Service"}:
+		if c.since(36) {
+			return dnsLabel
+		}
+		return dns1035Label
+	case apis.GroupKind{Group: "apps", Kind: "StatefulSet"}:
+		if c.since(27) {
+			return dnsLabel
+		}
+	case apis.GroupKind{Kind: "Event"}, apis.GroupKind{Group: "events.k8s.io", Kind: "Event"}:
+		if c.Version.Group == "" || c.Version.Version != "v1" {
+			return pathSegment
+		}
+	case apis.GroupKind{Group: "coordination.k8s.io", Kind: "LeaseCandidate"}:
+		return configKey
+	case apis.GroupKind{Group: "networking.k8s.io", Kind: "IPAddress"}:
+		return canonicalIP
+	case apis.GroupKind{Group: "storage.k8s.io", Kind: "CSIDriver"}:
+		return caselessSubdomain
+	case apis.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"},
+		apis.GroupKind{Group: "certificates.k8s.io", Kind: "CertificateSigningRequest"},
+		apis.GroupKind{Group: "certificates.k8s.io", Kind: "ClusterTrustBundle"},
+		apis.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}:
+		return pathSegment
+	}
+	if kind.Group == "rbac.authorization.k8s.io" {
+		return pathSegment
+	}
+	return dnsSubdomain
+}
+
+// keepsGeneration reports whether the server checks the generation that a new object comes with, rather than
+// overwriting it.
+func (c checker) keepsGeneration(kind apis.GroupKind) bool {
+	return kind.Group == "rbac.authorization.k8s.io"
+}
+
+// wantsFinalizerDomain reports whether a kind refuses a finalizer of one's own that has no domain.
+func (c checker) wantsFinalizerDomain(kind apis.GroupKind) bool {
+	switch kind.Group {
+	case "":
+		return kind.Kind != "Event"
+	case "apps", "batch", "autoscaling", "rbac.authorization.k8s.io":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,5 @@
+package validate
+
+import "github.com/kconv/kconv/pkg/apis"
+
+func registerOthers(*apis.Scheme) {}
