@@ -58,8 +58,9 @@ func successorHelp(kind *apis.Kind, v *apis.Version, release apis.Release) strin
 			return fmt.Sprintf("use %s, which the API server must have turned on", other.APIVersion())
 		}
 	}
-	if best := kind.Versions[0]; best != v && best.Introduced > release {
+	best := kind.Versions[0]
+	if best != v && best.Introduced > release {
 		return fmt.Sprintf("its successor, %s, comes with %s", best.APIVersion(), best.Introduced)
 	}
-	return ""
+	return best.Instead
 }

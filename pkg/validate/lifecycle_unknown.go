@@ -39,10 +39,6 @@ func UnknownType(pass *apis.Pass, written *manifest.Node) (builtin bool) {
 // misspeltGroup reports a built-in kind in a group that is one slip from its own, or lacks a part of its name.
 func misspeltGroup(pass *apis.Pass, written *manifest.Node) bool {
 	gvk := pass.Version
-	// Kubernetes subprojects define custom resources in groups that differ from built-in ones by "x-" alone.
-	if strings.HasSuffix(gvk.Group, ".x-k8s.io") {
-		return false
-	}
 	versions := apis.BuiltinVersions()
 	for i := range versions {
 		v := &versions[i]
@@ -50,7 +46,8 @@ func misspeltGroup(pass *apis.Pass, written *manifest.Node) bool {
 			continue
 		}
 		name, _, _ := strings.Cut(v.Group, ".")
-		if gvk.Group == name+".k8s.io" || strings.HasPrefix(v.Group, gvk.Group+".") || suggest.Closest(gvk.Group, []string{v.Group}) != "" && strings.Contains(gvk.Group, "k8") {
+		mistyped := (strings.HasSuffix(gvk.Group, ".k8s.io") || strings.HasSuffix(gvk.Group, ".k8.io")) && suggest.Closest(gvk.Group, []string{v.Group}) != ""
+		if mistyped || gvk.Group == name+".k8s.io" || strings.HasPrefix(v.Group, gvk.Group+".") {
 			reportUnknownVersion(pass, written, likeliestVersion(pass, gvk.Kind))
 			return true
 		}
