@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kconv/kconv/internal/config"
+	"github.com/kconv/kconv/internal/report"
+	"github.com/kconv/kconv/pkg/diag"
+)
+
+// reportFlags say where reports go, and what makes a run fail.
+type reportFlags struct {
+	format string
+	files  []string
+	failOn diag.Severity
+
+	destinations []destination
+}
+
+// A destination is a format, and the file that it is written to. No path means the terminal.
+type destination struct {
+	format report.Format
+	path   string
+}
+
+func addReportFlags(cmd *cobra.Command) *reportFlags {
+	r := &reportFlags{format: "text"}
+	addChoice(cmd, &r.format, "format", "", "format of the report", report.Names()...)
+	addChoice(cmd, &r.failOn, "fail-on", "", "lowest severity that gives exit status 1 (default error)", string(diag.Error), string(diag.Warning))
+	cmd.Flags().StringArrayVar(&r.files, "report", nil, "also write a report to a file, as `FORMAT=FILE`")
+	return r
+}
+
+// prepare checks the flags before any work is done, and asks the run for what the formats need.
+func (r *reportFlags) prepare(settings *config.Config) error {
+	r.failOn = cmp.Or(r.failOn, settings.FailOn, diag.Error)
+	for i, flag := range append([]string{r.format}, r.files...) {
+		name, path, _ := strings.Cut(flag, "=")
+		if i > 0 && path == "" {
+			return fmt.Errorf("--report takes FORMAT=FILE, such as json=kconv.json, not %q", flag)
+		}
+		format, err := report.Lookup(name)
+		if err != nil {
+			return err
+		}
+		settings.FixEdits = settings.FixEdits || format.WantsEdits
+		r.destinations = append(r.destinations, destination{format, path})
+	}
+	return nil
+}
+
+// deliver writes the reports, and returns what decides the exit status. pending is set if there is work left to do.
+func (r *reportFlags) deliver(terminal io.Writer, result *diag.Report, options report.Options, pending bool) error {
+	options.Version = version()
+	var failures []error
+	for _, d := range r.destinations {
+		failures = append(failures, d.write(terminal, result, options))
+	}
+	switch err := errors.Join(failures...); {
+	case err != nil:
+		return err
+	case result.Incomplete():
+		return exitStatus(exitFailure)
+	case pending, result.Summary.Errors > 0, r.failOn == diag.Warning && result.Summary.Warnings > 0:
+		return exitStatus(exitFindings)
+	}
+	return nil
+}
+
+func (d destination) write(terminal io.Writer, result *diag.Report, options report.Options) error {
+	if d.path == "" {
+		terminal, options.Color = withColor(terminal)
+		return d.format.Write(terminal, result, options)
+	}
+	file, err := os.Create(d.path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(d.format.Write(file, result, options), file.Close())
+}

@@ -1,0 +1,75 @@
+// Package cli is the command line: a thin client of package kconv, with a file per command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kconv/kconv/internal/report"
+)
+
+// The exit statuses other than success.
+const (
+	exitFindings = 1
+	exitFailure  = 2
+)
+
+// An exitStatus ends a command that has already said why.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs the command line, and returns the exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	err := newRootCommand(filepath.Base(os.Args[0])).ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted; every file is whole, either as it was or fully rewritten")
+	}
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		fmt.Fprintln(os.Stderr, "kconv:", report.Printable(strings.ReplaceAll(line, "\t", "  ")))
+	}
+	return exitFailure
+}
+
+func newRootCommand(program string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kconv",
+		Short: "Lint Kubernetes manifests and convert them between API versions, offline",
+		Long: `kconv gives the API server's verdict on manifests without a server, and moves them
+off old API versions while keeping their meaning, comments and layout.
+
+Exit status: 0 clean; 1 findings, pending changes or objects left to a person; 2 could not run.`,
+		Example: `  kconv lint .
+  helm template ./chart | kconv lint -
+  kconv convert --diff --kubernetes-version 1.34 deploy/`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	if strings.HasPrefix(program, "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl kconv"}
+	}
+	shared := addSharedFlags(root)
+	root.AddCommand(
+		newLintCommand(shared),
+		newConvertCommand(shared),
+		newVersionCommand(),
+	)
+	return root
+}

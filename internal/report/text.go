@@ -1,0 +1,140 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/fatih/color"
+	"golang.org/x/text/width"
+
+	"github.com/kconv/kconv/pkg/diag"
+)
+
+// maxPrintedPerFile bounds the errors, and apart from them the other findings, that are printed for one file.
+const maxPrintedPerFile = 1000
+
+type textWriter struct {
+	w       *bufio.Writer
+	colored bool
+}
+
+func writeText(w *bufio.Writer, report *diag.Report, options Options) error {
+	t := textWriter{w: w, colored: options.Color}
+	for rest := report.Diagnostics; len(rest) > 0; {
+		end := 1
+		for end < len(rest) && rest[end].File == rest[0].File {
+			end++
+		}
+		t.file(rest[:end])
+		rest = rest[end:]
+	}
+	for _, skip := range report.Skips {
+		place := Printable(skip.File)
+		if skip.Line > 1 {
+			place += fmt.Sprintf(":%d", skip.Line)
+		}
+		t.printf("%s: skipped: %s\n", place, reasonText(skip.Reason))
+	}
+	if len(report.Diagnostics)+len(report.Skips) > 0 {
+		t.printf("\n")
+	}
+	for _, line := range SummaryLines(&report.Summary, options) {
+		t.printf("%s\n", Printable(line))
+	}
+	return nil
+}
+
+func (t textWriter) printf(format string, args ...any) {
+	_, _ = fmt.Fprintf(t.w, format, args...) // the buffer keeps the error
+}
+
+func (t textWriter) paint(text string, attributes ...color.Attribute) string {
+	if !t.colored {
+		return text
+	}
+	c := color.New(attributes...)
+	c.EnableColor()
+	return c.Sprint(text)
+}
+
+func (t textWriter) file(diagnostics []diag.Diagnostic) {
+	printed := map[bool]int{}
+	for i := range diagnostics {
+		if isError := diagnostics[i].Severity == diag.Error; printed[isError] < maxPrintedPerFile {
+			printed[isError]++
+			t.diagnostic(&diagnostics[i])
+		}
+	}
+	if hidden := len(diagnostics) - printed[true] - printed[false]; hidden > 0 {
+		t.printf("%s: %s not shown; --format json lists more\n", Printable(diagnostics[0].File), count(hidden, "more finding"))
+	}
+}
+
+func (t textWriter) diagnostic(d *diag.Diagnostic) {
+	hue := color.FgCyan
+	switch d.Severity {
+	case diag.Error:
+		hue = color.FgRed
+	case diag.Warning:
+		hue = color.FgYellow
+	case diag.Info:
+	}
+	t.printf("%s %s %s %s\n", t.paint(place(d.Location)+":", color.Bold), t.paint(string(d.Severity)+":", hue, color.Bold),
+		Printable(d.Message), t.paint("["+Printable(string(d.Rule))+"]", color.Faint))
+	if d.Excerpt != "" {
+		line, underline := underlined(d)
+		t.printf("%s %s\n%s %s\n", t.paint(fmt.Sprintf("%5d |", d.Line), color.Faint), line, t.paint("      |", color.Faint), t.paint(underline, hue))
+	}
+	note := func(label, text string) {
+		t.printf("%s %s\n", t.paint("      = "+label+":", color.Faint), Printable(text))
+	}
+	if d.Template != "" {
+		note("template", d.Template)
+	}
+	if d.Excerpt == "" && d.Path != "" {
+		note("field", d.Path)
+	}
+	for _, related := range d.Related {
+		note("see", place(related.Location)+": "+related.Message)
+	}
+	if d.Help != "" {
+		note("help", d.Help)
+	}
+}
+
+func place(l diag.Location) string {
+	return fmt.Sprintf("%s:%d:%d", Printable(l.File), l.Line, l.Column)
+}
+
+// underlined returns the excerpt as it is safe to print, and the marks that go under it.
+func underlined(d *diag.Diagnostic) (line, underline string) {
+	var text, marks strings.Builder
+	column := d.ExcerptIndent
+	if column > 0 {
+		text.WriteString("…")
+		marks.WriteString(" ")
+	}
+	for _, r := range d.Excerpt {
+		column++
+		shown, cells := string(r), 1
+		if r == '\t' {
+			shown = " "
+		} else if IsControl(r) {
+			shown = Printable(shown)
+			cells = len(shown)
+		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			cells = 2
+		}
+		text.WriteString(shown)
+		if column < d.Column {
+			marks.WriteString(strings.Repeat(" ", cells))
+		} else if column == d.Column || column < d.EndColumn || d.EndLine > d.Line {
+			marks.WriteString(strings.Repeat("^", cells))
+		}
+	}
+	if column < d.Column {
+		marks.WriteString("^")
+	}
+	return text.String(), marks.String()
+}
