@@ -69,6 +69,10 @@ Exit status: 0 clean; 1 findings, pending changes or objects left to a person; 2
 	root.AddCommand(
 		newLintCommand(shared),
 		newConvertCommand(shared),
+		newPlanCommand(shared),
+		newExplainCommand(shared),
+		newAPIsCommand(shared),
+		newSchemaCommand(shared),
 		newVersionCommand(),
 	)
 	return root

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kconv/kconv/internal/lookup"
+	"github.com/kconv/kconv/pkg/kconv"
+)
+
+type explainCommand struct {
+	*sharedFlags
+	format, apiVersion string
+}
+
+func newExplainCommand(shared *sharedFlags) *cobra.Command {
+	e := &explainCommand{sharedFlags: shared, format: "text"}
+	cmd := &cobra.Command{
+		Use:   "explain KIND[.FIELD...] | RULE",
+		Short: "Show a field's type, allowed values, default and releases, or what a rule is about",
+		Example: `  kconv explain Deployment.spec.strategy
+  kconv explain --api-version extensions/v1beta1 daemonset.spec.updateStrategy.type
+  kconv explain removed-api`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: e.complete,
+		RunE:              e.run,
+	}
+	cmd.Flags().StringVar(&e.apiVersion, "api-version", "", "explain this `group/version` of the kind (default: the preferred one)")
+	addChoice(cmd, &e.format, "format", "", "format of the answer", "text", "json")
+	return cmd
+}
+
+func (e *explainCommand) run(cmd *cobra.Command, args []string) error {
+	explanation, err := e.explainKind(args[0])
+	if err != nil {
+		return err
+	}
+	if e.format == "json" {
+		return printJSON(cmd.OutOrStdout(), explanation)
+	}
+	return explanation.WriteText(cmd.OutOrStdout())
+}
+
+func (e *explainCommand) explainKind(query string) (*lookup.Explanation, error) {
+	release, err := e.targetRelease()
+	if err != nil {
+		return nil, err
+	}
+	return lookup.Explain(kconv.NewScheme(), release, query, e.apiVersion)
+}
+
+// complete offers kinds and rules and, after a dot, the next field.
+func (e *explainCommand) complete(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var words []string
+	if dot := strings.LastIndex(typed, "."); len(args) == 0 && dot < 0 {
+		words = lookup.KindNames()
+	} else if len(args) == 0 {
+		if parent, err := e.explainKind(typed[:dot]); err == nil {
+			for _, field := range parent.Fields {
+				words = append(words, typed[:dot+1]+field.Name)
+			}
+		}
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}

@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kconv/kconv/pkg/apis"
+)
+
+// WriteText writes the plan for a terminal.
+func (p *Plan) WriteText(w io.Writer) error { return p.write(w, &page{}) }
+
+// WriteMarkdown writes the plan for a ticket.
+func (p *Plan) WriteMarkdown(w io.Writer) error { return p.write(w, &page{markdown: true}) }
+
+func (p *Plan) write(w io.Writer, out *page) error {
+	if p.From == "" {
+		out.heading(1, "Upgrade to Kubernetes "+p.Target)
+	} else {
+		out.heading(1, "Upgrade from Kubernetes "+p.From+" to "+p.Target)
+	}
+	p.writeOverview(out)
+	for _, step := range p.Steps {
+		if step.Passed {
+			out.heading(2, "Overdue since "+step.Release)
+		} else {
+			out.heading(2, "Before "+step.Release)
+		}
+		writeChanges(out, step.Changes)
+	}
+	if len(p.Later) > 0 {
+		out.heading(2, "Deprecated, but still served by "+p.Target)
+		writeChanges(out, p.Later)
+	}
+	p.writeGaps(out)
+	_, err := io.WriteString(w, out.text.String())
+	return err
+}
+
+func (p *Plan) writeOverview(out *page) {
+	s := p.Summary
+	read := count(s.Objects, "object") + " in " + count(s.Files, "file")
+	if s.Automatic+s.Manual == 0 {
+		out.paragraphf("Of %s, the upgrade breaks none.", read)
+	} else {
+		out.paragraphf("Of %s, %d must change: %d by kconv, %d by a person.", read, s.Automatic+s.Manual, s.Automatic, s.Manual)
+	}
+	if p.RunsUpTo == "" {
+		out.paragraphf("No release up to %s, the newest that kconv knows, breaks them.", apis.NewestRelease)
+	} else {
+		out.paragraphf("The newest release that they run on today is %s.", p.RunsUpTo)
+	}
+	if p.NeedsAtLeast != "" {
+		out.paragraphf("Some use versions or fields that need %s or later.", p.NeedsAtLeast)
+	}
+}
+
+func writeChanges(out *page, changes []Change) {
+	for _, change := range changes {
+		title := out.prose(change.Message)
+		if !change.Breaks {
+			title = "Warning: " + title
+		}
+		out.heading(3, title)
+		if change.Help != "" {
+			out.item(0, "Advice: "+out.prose(change.Help))
+		}
+		for i, stage := range change.Stages {
+			out.item(0, stageText(out, stage, i > 0))
+		}
+		for _, remedy := range []Remedy{Convert, Fix, Manual} {
+			writeObjects(out, change, remedy)
+		}
+	}
+}
+
+func stageText(out *page, stage Stage, follows bool) string {
+	text := "Move to "
+	switch {
+	case follows:
+		text = "Then move to "
+	case stage.Waits:
+		text = "Not yet, since the cluster does not serve the replacement. Move to "
+	}
+	window := "any release from " + stage.Earliest + " to " + stage.Latest
+	if stage.Earliest == stage.Latest {
+		window = stage.Latest
+	}
+	return text + stage.APIVersion + " while the cluster is on " + window + ": " + out.code("kconv convert -w --kubernetes-version "+stage.Earliest)
+}
+
+func writeObjects(out *page, change Change, remedy Remedy) {
+	objects := slices.DeleteFunc(slices.Clone(change.Objects), func(o Object) bool { return o.Remedy != remedy })
+	switch {
+	case len(objects) == 0:
+		return
+	case remedy == Convert:
+		out.item(0, fmt.Sprintf("kconv converts %d by itself:", len(objects)))
+	case remedy == Fix:
+		out.item(0, fmt.Sprintf("%s mends %d:", out.code("kconv lint --fix"), len(objects)))
+	case change.Breaks:
+		out.item(0, fmt.Sprintf("A person must change %d:", len(objects)))
+	default:
+		out.item(0, fmt.Sprintf("A person should look at %d:", len(objects)))
+	}
+	for _, o := range objects {
+		text := out.code(fmt.Sprintf("%s:%d", o.File, o.Line))
+		if o.Name != "" {
+			text += " " + out.prose(o.Kind) + " " + out.code(strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"))
+		}
+		out.item(1, text)
+		for _, obstacle := range o.Obstacles {
+			why := fmt.Sprintf("line %d: %s", obstacle.Line, obstacle.Message)
+			if obstacle.Help != "" && obstacle.Help != change.Help {
+				why += "; " + obstacle.Help
+			}
+			out.item(2, out.prose(why))
+		}
+	}
+}
+
+// writeGaps says what the plan does not cover.
+func (p *Plan) writeGaps(out *page) {
+	s := p.Summary
+	if len(p.Unreadable)+len(s.PartlyChecked)+s.OtherErrors+s.Omitted == 0 {
+		return
+	}
+	out.heading(2, "Not in this plan")
+	if s.OtherErrors > 0 {
+		out.item(0, count(s.OtherErrors, "error")+" that the upgrade does not cause: see "+out.code("kconv lint --kubernetes-version "+p.Target))
+	}
+	if s.Omitted > 0 {
+		out.item(0, count(s.Omitted, "finding")+" past the limit for one file")
+	}
+	for _, reason := range slices.Sorted(maps.Keys(s.PartlyChecked)) {
+		out.item(0, fmt.Sprintf("%s only partly checked (%s)", count(s.PartlyChecked[reason], "object"), reason))
+	}
+	for _, d := range p.Unreadable {
+		out.item(0, out.code(fmt.Sprintf("%s:%d", d.File, cmp.Or(d.Line, 1)))+" could not be read: "+out.prose(d.Message))
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
