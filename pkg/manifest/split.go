@@ -138,3 +138,12 @@ func (s *Splitter) fill() {
 		s.err = err
 	}
 }
+
+// Join returns the text that was split into the chunks.
+func Join(chunks []Chunk) []byte {
+	var text []byte
+	for _, chunk := range chunks {
+		text = append(text, chunk.Text...)
+	}
+	return text
+}

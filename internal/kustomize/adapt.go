@@ -1,0 +1,184 @@
+package kustomize
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/manifest"
+)
+
+// An adapter rewrites steps for one object's new version.
+type adapter struct {
+	converter Converter
+	// object is the resource as it is written.
+	object   *manifest.Node
+	from, to apis.GVK
+}
+
+// adapt returns the step as it must be after the conversion, or nil if it cannot be.
+func (a adapter) adapt(s *step) *step {
+	adapted := &step{action: s.action, selector: s.selector.Clone(), body: s.body.Clone(), rejects: slices.Clone(s.rejects)}
+	ok := a.adaptSelector(adapted.selector)
+	for i, reject := range adapted.rejects {
+		// Each reject is also a step of its own, which is where its change is recorded.
+		if o := (subject{root: a.object, gvk: a.from, names: []string{a.object.Dig("metadata", "name").Str()}}); o.matches(reject) {
+			adapted.rejects[i] = reject.Clone()
+			ok = ok && a.adaptSelector(adapted.rejects[i])
+		}
+	}
+	switch s.action {
+	case mergePatch:
+		adapted.body = a.adaptMerge(s.body)
+		ok = ok && adapted.body != nil
+	case jsonPatch:
+		for _, operation := range adapted.body.Items() {
+			ok = ok && a.adaptPath(operation.Get("path"), pointerPath, operation.Get("value")) &&
+				a.adaptPath(operation.Get("from"), pointerPath, nil)
+		}
+	case overwrite:
+		for _, path := range adapted.body.Items() {
+			ok = ok && a.adaptPath(path, dottedPath, nil)
+		}
+	case readField:
+		ok = ok && a.adaptPath(adapted.body, dottedPath, nil)
+	case fieldSpec:
+		ok = ok && a.adaptPath(adapted.body, slashPath, nil)
+	}
+	if !ok {
+		return nil
+	}
+	return adapted
+}
+
+func (a adapter) adaptSelector(selector *manifest.Node) bool {
+	for _, part := range []struct{ key, from, to string }{
+		{"apiVersion", a.from.APIVersion(), a.to.APIVersion()}, {"group", a.from.Group, a.to.Group}, {"version", a.from.Version, a.to.Version},
+	} {
+		switch field := selector.Get(part.key); {
+		case matchesAny(field, part.to):
+		case field.Text == part.from:
+			field.Text = part.to
+		default:
+			return false // a regular expression
+		}
+	}
+	return true
+}
+
+// adaptMerge converts a patch as a fragment. One that has a target may carry any header, or none.
+func (a adapter) adaptMerge(patch *manifest.Node) *manifest.Node {
+	if gvkOf(patch) == a.from {
+		return a.converter.ConvertFragment(patch, a.to)
+	}
+	headed := patch.Clone()
+	a.setHeader(headed)
+	converted := a.converter.ConvertFragment(headed, a.to)
+	for _, key := range []string{"apiVersion", "kind"} {
+		if written := patch.Get(key); converted != nil && written != nil {
+			converted.Set(key, written.Clone())
+		} else {
+			converted.Get(key).Detach()
+		}
+	}
+	return converted
+}
+
+func (a adapter) setHeader(root *manifest.Node) {
+	root.Set("apiVersion", manifest.NewString(a.from.APIVersion()))
+	root.Set("kind", manifest.NewString(a.from.Kind))
+}
+
+// adaptPath rewrites a path, and the value that is put there. It finds the new path by converting a
+// fragment that holds nothing else, and seeing where the value ends up.
+func (a adapter) adaptPath(text *manifest.Node, parse func(string) fieldPath, value *manifest.Node) bool {
+	if text.Str() == "" {
+		return true
+	}
+	path := parse(text.Text)
+	if len(path.steps) == 0 || slices.Contains([]string{"metadata", "kind"}, path.steps[0].key) {
+		return true
+	}
+	probe := value.Clone()
+	if existing := path.reach(a.object, false); probe == nil && len(existing) > 0 {
+		probe = existing[0].Clone()
+	} else if probe == nil {
+		probe = manifest.NewString("x")
+		probe.Source = text.Source
+	}
+	source := probe.Source
+	var moved *manifest.Node
+	if converted := a.converter.ConvertFragment(a.fragment(path, probe), a.to); converted != nil {
+		moved = deepest(converted, source)
+	}
+	if moved == nil {
+		return false
+	}
+	respelt, ok := respell(path, moved, text.Text)
+	if text.Text = respelt; value != nil {
+		value.Replace(moved.Detach())
+	}
+	return ok
+}
+
+// fragment returns an object of the old version that holds one value at a path.
+func (a adapter) fragment(path fieldPath, value *manifest.Node) *manifest.Node {
+	for i, step := range slices.Backward(path.steps) {
+		if path.implicitLists && i < len(path.steps)-1 && a.isList(fieldPath{path.steps[:i+1], true}) {
+			value = manifest.NewList(value)
+		}
+		if step.isItem && i > 0 {
+			value = manifest.NewList(value)
+			continue
+		}
+		parent := manifest.NewMap()
+		parent.Set(step.key, value)
+		value = parent
+	}
+	a.setHeader(value)
+	return value
+}
+
+func (a adapter) isList(path fieldPath) bool {
+	return slices.ContainsFunc(path.reach(a.object, false), func(n *manifest.Node) bool { return n.Kind == manifest.List })
+}
+
+// deepest returns the last node that stands for a written one, which is the value itself if a wrapper shares its Source.
+func deepest(root, written *manifest.Node) *manifest.Node {
+	var found *manifest.Node
+	root.Walk(func(n *manifest.Node) bool {
+		if n.Source == written {
+			found = n
+		}
+		return true
+	})
+	return found
+}
+
+// respell writes the path of a node in the style of the old path, whose choices of items it keeps in order.
+func respell(old fieldPath, n *manifest.Node, oldText string) (string, bool) {
+	var chain []*manifest.Node
+	for ; n.Parent != nil; n = n.Parent {
+		chain = append(chain, n)
+	}
+	separator, left := old.steps[0].text[:1], old.steps
+	var text strings.Builder
+	for _, n := range slices.Backward(chain) {
+		isItem := n.Parent.Kind == manifest.List
+		i := slices.IndexFunc(left, func(s pathStep) bool { return (isItem && s.isItem) || (!isItem && s.key == n.Key) })
+		switch {
+		case isItem && old.implicitLists:
+		case i >= 0 && (isItem || !slices.ContainsFunc(left[:i], func(s pathStep) bool { return s.isItem })):
+			text.WriteString(left[i].text)
+			left = left[i+1:]
+		case isItem:
+			return oldText, false // the value now lies in a list that the old path does not choose from
+		default:
+			text.WriteString(separator + n.Key)
+		}
+	}
+	if !strings.HasPrefix(oldText, separator) {
+		return strings.TrimPrefix(text.String(), separator), true
+	}
+	return text.String(), true
+}
