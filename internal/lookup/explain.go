@@ -33,6 +33,8 @@ type Facts struct {
 	Known   []string `json:"known,omitempty"`
 	// Default is what the server supplies when no other field is set.
 	Default json.RawMessage `json:"default,omitempty"`
+	// Unless says when another field leads to another default.
+	Unless string `json:"unless,omitempty"`
 	// Since is the first release with the field, and Removed the first without it.
 	Since   string `json:"since,omitempty"`
 	Removed string `json:"removed,omitempty"`
@@ -148,6 +150,9 @@ func (x explainer) facts(path []*apis.Field) Facts {
 	facts := Facts{
 		Name: field.Name, Type: typeText(field.Type()), Required: field.Required,
 		Allowed: values.EnumIn(x.release), Known: values.Examples, Default: x.defaultAt(path), Keys: field.ListKeys,
+	}
+	if values.Name == "PullPolicy" && facts.Default != nil {
+		facts.Default, facts.Unless = json.RawMessage(`"IfNotPresent"`), `"Always" for an image tagged latest, or with neither tag nor digest`
 	}
 	// A field comes and goes with those above it.
 	var since, until apis.Release

@@ -34,7 +34,7 @@ func (e *Explanation) WriteText(w io.Writer) error {
 	}
 	add("Allowed", quoteEmpty(e.Allowed))
 	add("Known values", quoteEmpty(e.Known))
-	add("Default", string(e.Default))
+	add("Default", e.defaultText())
 	add("Item keys", strings.Join(e.Keys, ", "))
 	add("Releases", spanText(cmp.Or(e.Since, e.API.Introduced), cmp.Or(e.Removed, e.API.Removed)))
 	add("Feature gate", e.gateText())
@@ -56,6 +56,13 @@ func spanText(since, removed string) string {
 		text += "; removed in " + removed
 	}
 	return text
+}
+
+func (f *Facts) defaultText() string {
+	if f.Unless != "" {
+		return string(f.Default) + ", but " + f.Unless
+	}
+	return string(f.Default)
 }
 
 func (f *Facts) gateText() string {
@@ -80,7 +87,7 @@ func (e *Explanation) notesOn(field Facts) string {
 	allowed := quoteEmpty(field.Allowed)
 	add(field.Required && field.Default == nil, "required")
 	add(allowed != "" && len(allowed) <= fitsOnALine, "one of "+allowed)
-	add(field.Default != nil && field.Default[0] != '{' && len(field.Default) <= fitsOnALine, "default "+string(field.Default))
+	add(field.Default != nil && field.Default[0] != '{' && len(field.Default) <= fitsOnALine, "default "+field.defaultText())
 	add(field.Since != e.Since, "from "+field.Since)
 	add(field.Removed != e.Removed, "removed in "+field.Removed)
 	add(field.Gate != e.Gate, "needs the gate "+field.Gate)

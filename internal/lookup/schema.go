@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ type Schema struct {
 	Type     []string          `json:"type,omitempty"`
 	Enum     []json.RawMessage `json:"enum,omitempty"`
 	Examples []string          `json:"examples,omitempty"`
+	Pattern  string            `json:"pattern,omitempty"`
 	Default  json.RawMessage   `json:"default,omitempty"`
 
 	Minimum          json.Number `json:"minimum,omitempty"`
@@ -57,6 +59,11 @@ func (s *Schema) MarshalJSON() ([]byte, error) {
 
 // orNull returns a schema of some JSON types. The server takes null for any field, as "not set".
 func orNull(types ...string) *Schema { return &Schema{Type: append(types, "null")} }
+
+// exactly uses a pattern because, while it completes, yaml-language-server takes Pod as a match for the constant PodTemplate.
+func exactly(text string) *Schema {
+	return &Schema{Type: []string{"string"}, Pattern: "^" + regexp.QuoteMeta(text) + "$"}
+}
 
 func oneOfStrings(values ...string) *Schema {
 	schema := &Schema{}
@@ -106,7 +113,7 @@ func (b *SchemaBuilder) Schema() *Schema {
 			If: &Schema{
 				Type:       []string{"object"},
 				Required:   []string{"apiVersion", "kind"},
-				Properties: map[string]*Schema{"apiVersion": oneOfStrings(gvk.APIVersion()), "kind": oneOfStrings(gvk.Kind)},
+				Properties: map[string]*Schema{"apiVersion": exactly(gvk.APIVersion()), "kind": exactly(gvk.Kind)},
 			},
 			Then: b.objects[gvk],
 		})

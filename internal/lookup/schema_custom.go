@@ -78,7 +78,10 @@ func (b *SchemaBuilder) customSchema(props apiextensions.JSONSchemaProps, keepsU
 	if props.Properties().Len() > 0 {
 		schema.Properties = map[string]*Schema{}
 		for name, property := range props.Properties().All() {
-			schema.Properties[name] = b.customSchema(property, keepsUnknown)
+			inner := b.customSchema(property, keepsUnknown)
+			if schema.Properties[name] = inner; inner.Properties != nil {
+				inner.Title = name // editors offer an object's required fields under its title
+			}
 		}
 	}
 	for name := range props.Required().Values() {

@@ -52,7 +52,9 @@ func dropGatedFields(pass *apis.Pass, n *manifest.Node, t *apis.Type) {
 	}
 	for _, entry := range dropped {
 		entry.Detach()
-		mendAfterDrop(n, t, entry.Key)
+		if t.Name == "Volume" && entry.Key == "image" {
+			n.Flags |= manifest.Stray // for dropImageVolumes, once the list has been walked
+		}
 	}
 	if t.Name == "PodSpec" {
 		dropImageVolumes(view.As[core.PodSpec](view.Of(n)))
@@ -73,19 +75,7 @@ func warnOfGate(pass *apis.Pass, entry *manifest.Node, field *apis.Field) {
 	}
 }
 
-// mendAfterDrop does what else the server does, so that the object stays valid without a field.
-func mendAfterDrop(parent *manifest.Node, t *apis.Type, key string) {
-	switch t.Name + "." + key {
-	case "RollingUpdateDaemonSet.maxSurge":
-		if unavailable := parent.Get("maxUnavailable"); unavailable != nil && strings.TrimSuffix(unavailable.Text, "%") == "0" {
-			unavailable.Detach()
-		}
-	case "Volume.image":
-		parent.Flags |= manifest.Stray // for dropImageVolumes, once the list has been walked
-	}
-}
-
-// dropImageVolumes removes each volume that has lost its image, with its mounts.
+// dropImageVolumes removes each volume that has lost its image, with its mounts, as the server does.
 func dropImageVolumes(pod core.PodSpec) {
 	isDropped := func(volume *manifest.Node) bool { return volume.Is(manifest.Stray) }
 	volumes := pod.Volumes().Raw()

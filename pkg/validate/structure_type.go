@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,8 @@ func (c *structureCheck) wrongType(n *manifest.Node, t *apis.Type) {
 	switch {
 	case t.Shape == apis.Bytes:
 		f.Help = c.base64Help(n)
+	case len(t.Enum) > 0:
+		f.Helpf("use one of %s", strings.Join(slices.DeleteFunc(t.EnumIn(c.pass.Release), func(value string) bool { return value == "" }), ", "))
 	case t.Shape == apis.String, t.Shape == apis.IntOrString && n.Kind == manifest.Bool:
 		adviseQuotes(f, n)
 	case t.Shape == apis.List && n.Kind != manifest.String || t.Shape == apis.List && t.Elem().Shape == apis.String:
@@ -104,6 +107,8 @@ func mapHelp(n *manifest.Node, t *apis.Type) string {
 		return `write its entries as "key: value", without "- " in front`
 	case hasColon && (t.Shape == apis.Map || t.Field(key) != nil):
 		return "a colon ends a key only if a space follows it"
+	case len(t.Fields()) == 1 && n.Kind == manifest.String:
+		return `put "` + t.Fields()[0].Name + `: " in front of it`
 	case t.Shape == apis.Struct:
 		return fieldListHelp(t, apis.NewestRelease)
 	}

@@ -66,7 +66,6 @@ func gates() []gate {
 		{"EnvFiles", 35, ""},
 		{"EphemeralContainers", 23, "PodSpec.ephemeralContainers"},
 		{"EvictionRequestAPI", notYet, ""},
-		{"GRPCContainerProbe", 24, ""},
 		{"GRPCContainerProbeTLS", notYet, ""},
 		{"GenericEphemeralVolume", 21, "Volume.ephemeral"},
 		{"GenericWorkload", notYet, ""},
@@ -131,6 +130,11 @@ func gates() []gate {
 	}
 }
 
+// keptRegardless names the fields that real servers were seen to keep although their gate was off.
+func keptRegardless() []string {
+	return []string{"Probe.grpc", "ExactDeviceRequest.tolerations", "DeviceSubRequest.tolerations"}
+}
+
 // applyGates dates the gated fields that a default server can be sent. Each of their gates must be listed.
 func (c *catalogue) applyGates() error {
 	opens := map[string]release{}
@@ -140,6 +144,11 @@ func (c *catalogue) applyGates() error {
 			if err := c.changeField(name, func(f *field) { f.gate = g.name }); err != nil {
 				return err
 			}
+		}
+	}
+	for _, name := range keptRegardless() {
+		if err := c.changeField(name, func(f *field) { f.gate = "" }); err != nil {
+			return err
 		}
 	}
 	visited := map[*apiType]bool{}

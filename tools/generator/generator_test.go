@@ -39,7 +39,8 @@ type Limb struct {
 }
 // +enum
 type Grip string
-const Soft Grip = "Soft"`),
+const Soft Grip = "Soft"
+const Softer = Grip(Soft + "er")`),
 		snapshotOf(t, 24, robot+`
 type ARM struct {
 	Length int32 'json:"length,omitempty"'
@@ -54,7 +55,7 @@ type ARM struct {
 		`{Name: "length", typ: plainInt32, OmitEmpty: true}`,
 		`{Name: "grips", typ: listOfToysV1beta1Grip, Since: 25, OmitEmpty: true, Gate: "Grips", Rules: []string{"maxItems=2"}}`,
 		`{Name: "colour", typ: plainString, Until: 25, OmitEmpty: true}`,
-		`Enum: []EnumValue{{Value: "Soft"}}`,
+		`Enum: []EnumValue{{Value: "Soft"}, {Value: "Softer"}}`,
 		`Family: FamilyObject, Resource: "robots", Type: toysV1beta1Robot, Introduced: 24, Deprecated: 27, Removed: 30, OffByDefault: true}`,
 		`func (v Robot) Common() Common { return Common{Place: v.Place} }`,
 		`func (v Robot) RemoveField() view.Bool { return view.Bool{Place: v.Field("remove")} }`,

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"io/fs"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,17 +27,18 @@ func packageOf(importPath string) typeName {
 type snapshot struct {
 	release release
 	decls   map[typeName]*decl
-	// constants holds each string type's values, in the order declared.
-	constants map[typeName][]string
+	// constants holds each constant by its name, and members those of each named type, in the order declared.
+	constants map[typeName]*decl
+	members   map[typeName][]*decl
 	// groups maps a folder to its API group.
 	groups map[string]string
 }
 
 func newSnapshot(r release) *snapshot {
-	return &snapshot{release: r, decls: map[typeName]*decl{}, constants: map[typeName][]string{}, groups: map[string]string{}}
+	return &snapshot{release: r, decls: map[typeName]*decl{}, constants: map[typeName]*decl{}, members: map[typeName][]*decl{}, groups: map[string]string{}}
 }
 
-// A decl is a type declaration.
+// A decl declares a type or a constant.
 type decl struct {
 	name typeName
 	expr ast.Expr
@@ -113,7 +113,7 @@ func (s *snapshot) addFile(pkg typeName, file *ast.File) {
 					s.decls[name] = &decl{name, spec.Type, tagsBetween(file, previousEnd, spec.Pos()), imports}
 				case *ast.ValueSpec:
 					if general.Tok == token.CONST {
-						s.addConstant(pkg, spec)
+						s.addConstant(pkg, spec, imports)
 					}
 				}
 				previousEnd = spec.End()
@@ -123,28 +123,37 @@ func (s *snapshot) addFile(pkg typeName, file *ast.File) {
 	}
 }
 
-// addConstant records `X T = "x"` and `X = T("x")`.
-func (s *snapshot) addConstant(pkg typeName, spec *ast.ValueSpec) {
+// addConstant takes a constant's type from `X T = value` or from `X = T(value)`.
+func (s *snapshot) addConstant(pkg typeName, spec *ast.ValueSpec, imports map[string]typeName) {
 	if len(spec.Values) != 1 {
 		return
 	}
-	typeExpr, valueExpr := spec.Type, spec.Values[0]
-	if call, ok := valueExpr.(*ast.CallExpr); ok && len(call.Args) == 1 {
-		typeExpr, valueExpr = call.Fun, call.Args[0]
+	typeExpr, constant := spec.Type, &decl{name: pkg.sibling(spec.Names[0].Name), expr: spec.Values[0], imports: imports}
+	if call, ok := constant.expr.(*ast.CallExpr); ok && len(call.Args) == 1 {
+		typeExpr, constant.expr = call.Fun, call.Args[0]
 	}
-	literal, ok := valueExpr.(*ast.BasicLit)
-	if !ok {
-		return
+	s.constants[constant.name] = constant
+	if typ := constant.resolve(typeExpr); typ == pkg.sibling(typ.name) {
+		s.members[typ] = append(s.members[typ], constant)
 	}
-	value, err := strconv.Unquote(literal.Value)
-	if err != nil {
-		return
+	if constant.name.name == "GroupName" {
+		s.groups[pkg.folder], _ = s.evaluate(constant, constant.expr)
 	}
-	if spec.Names[0].Name == "GroupName" {
-		s.groups[pkg.folder] = value
-	} else if ident, ok := typeExpr.(*ast.Ident); ok {
-		if name := pkg.sibling(ident.Name); !slices.Contains(s.constants[name], value) {
-			s.constants[name] = append(s.constants[name], value)
-		}
+}
+
+// evaluate returns the string that an expression in a constant's declaration stands for.
+func (s *snapshot) evaluate(owner *decl, expr ast.Expr) (value string, ok bool) {
+	switch e := expr.(type) {
+	case *ast.BasicLit:
+		value, err := strconv.Unquote(e.Value)
+		return value, err == nil
+	case *ast.BinaryExpr:
+		left, leftOK := s.evaluate(owner, e.X)
+		right, rightOK := s.evaluate(owner, e.Y)
+		return left + right, leftOK && rightOK
 	}
+	if other := s.constants[owner.resolve(expr)]; other != nil {
+		return s.evaluate(other, other.expr)
+	}
+	return "", false
 }

@@ -177,7 +177,17 @@ func (m *typeMerger) mergeValues(t *apiType, d *decl) {
 	if t.seen[0] == m.release {
 		t.closed = d.tags.has("enum") || d.tags.has("k8s:enum")
 	}
-	for _, value := range m.constants[d.name] {
+	if len(m.members[d.name]) == 0 {
+		// The values were there before upstream gave them a type.
+		for _, value := range t.values {
+			value.seen.see(m.release)
+		}
+	}
+	for _, constant := range m.members[d.name] {
+		value, ok := m.evaluate(constant, constant.expr)
+		if !ok {
+			m.problems = append(m.problems, fmt.Errorf("1.%d: the value of %s is not understood", m.release, constant.name))
+		}
 		i := slices.IndexFunc(t.values, func(v *enumValue) bool { return v.value == value })
 		if i < 0 {
 			i, t.values = len(t.values), append(t.values, &enumValue{value: value})
