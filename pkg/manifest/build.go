@@ -127,7 +127,7 @@ func (b *builder) fillMap(n *Node, y *yaml.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		if key.Tag == "!!merge" && key.Value == "<<" {
+		if isMergeKey(key) {
 			err = b.merge(&entries, child)
 		} else {
 			err = b.add(&entries, key, child)
@@ -138,6 +138,8 @@ func (b *builder) fillMap(n *Node, y *yaml.Node, depth int) error {
 	}
 	return nil
 }
+
+func isMergeKey(key *yaml.Node) bool { return key.Tag == "!!merge" && key.Value == "<<" }
 
 func (b *builder) add(entries *entrySet, key *yaml.Node, child *Node) error {
 	child.key = key
