@@ -37,7 +37,7 @@ func (c *structureCheck) wrongType(n *manifest.Node, t *apis.Type) {
 		f.Helpf("use one of %s", strings.Join(slices.DeleteFunc(t.EnumIn(c.pass.Release), func(value string) bool { return value == "" }), ", "))
 	case t.Shape == apis.String, t.Shape == apis.IntOrString && n.Kind == manifest.Bool:
 		adviseQuotes(f, n)
-	case t.Shape == apis.List && n.Kind != manifest.String || t.Shape == apis.List && t.Elem().Shape == apis.String:
+	case t.Shape == apis.List && (n.Kind != manifest.String || t.Elem() == nil || t.Elem().Shape == apis.String):
 		f.Help = `start each item with "- "`
 	case t.Shape == apis.Struct || t.Shape == apis.Map:
 		f.Help = mapHelp(n, t)
