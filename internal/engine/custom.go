@@ -2,26 +2,48 @@ package engine
 
 import (
 	"bytes"
+	"sync"
 
-	"github.com/kconv/kconv/internal/discover"
+	"github.com/kconv/kconv/internal/custom"
 	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
-	"github.com/kconv/kconv/pkg/validate"
 )
 
 // customResources is what a run knows of CRDs.
-type customResources struct{}
+type customResources struct {
+	// catalog holds the supplied CRDs and those of a pipe. complete adds the rest to it, on first use.
+	catalog  *custom.Catalog
+	complete func() *custom.Catalog
+}
 
-func (r *run) setUpCustomResources() error { return nil }
-
-// offerDefinition is given every chunk of a pipe, before any document that may need it is processed.
-func (r *run) offerDefinition(*discover.File, manifest.Chunk) {}
+func (r *run) setUpCustomResources() error {
+	schemas, err := custom.NewSchemaFiles(r.disk, r.SchemaLocations, r.target)
+	if err != nil {
+		return err
+	}
+	r.custom.catalog = custom.NewCatalog(schemas)
+	r.custom.complete = sync.OnceValue(func() *custom.Catalog {
+		r.gatherDefinitions()
+		return r.custom.catalog
+	})
+	if err := r.supplyDefinitions(); err != nil {
+		return err
+	}
+	return r.readPipesAhead()
+}
 
 func (o *object) lintCustom(pass *apis.Pass) {
-	validate.Metadata(pass, o.written, true)
+	if o.run.custom.complete().Check(pass, o.batch.file.Path, o.written) {
+		return
+	}
 	o.partly = diag.NoSchema
+	if o.run.RequireSchemas {
+		pass.Errorf(diag.MissingSchema, view.Of(o.written).Field("kind"), "there is no schema for %s", manifest.QuoteText(o.gvk.String())).
+			Helpf("add its CRD to the input, or name it with --crds or --schema-location")
+	}
 }
 
 func (c *conversion) convertCustom(pass *apis.Pass) {

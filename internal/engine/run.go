@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kconv/kconv/internal/custom"
 	"github.com/kconv/kconv/internal/discover"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/convert"
@@ -39,6 +40,7 @@ func NewScheme() *apis.Scheme {
 	defaults.Register(scheme)
 	convert.Register(scheme)
 	validate.Register(scheme)
+	custom.Register(scheme)
 	return scheme
 }
 
