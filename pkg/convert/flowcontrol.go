@@ -1,0 +1,38 @@
+package convert
+
+import (
+	"github.com/kconv/kconv/pkg/apis/view/flowcontrol"
+)
+
+// zeroSharesMark makes v1beta3 take zero shares literally, as v1 does, and not as the default.
+const zeroSharesMark = "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares"
+
+func (r registry) flowcontrol() {
+	r.add(flowcontrol.Group, "v1alpha1 v1beta1 v1beta2 v1beta3", "FlowSchema")
+	r.add(flowcontrol.Group, "v1beta3", "PriorityLevelConfiguration")
+	r.add(flowcontrol.Group, "v1alpha1 v1beta1 v1beta2", "PriorityLevelConfiguration",
+		In("spec.limited", Move("assuredConcurrencyShares", "nominalConcurrencyShares")))
+}
+
+func protectZeroShares(c *conversion) {
+	// Before this release the mark means nothing.
+	const markedSince = 29
+	level := hubAs[flowcontrol.PriorityLevelConfiguration](c)
+	limited := level.Spec().Limited()
+	shares := limited.NominalConcurrencyShares()
+	switch {
+	case c.pass.Fragment || !limited.IsSet() || !shares.IsZero():
+	case c.source.Version == "v1beta3" && level.Metadata().Annotations().Has(zeroSharesMark) && !shares.IsSet():
+		shares.Set(0)
+	case c.source.Version == "v1" && c.target.Version == "v1beta3" && shares.IsSet() && c.pass.Release >= markedSince:
+		notef(c.pass, shares.Raw(), "added the annotation %s, without which v1beta3 reads zero shares as the default", zeroSharesMark)
+		c.annotate(zeroSharesMark, "")
+	}
+}
+
+func dropZeroSharesMark(c *conversion) {
+	if mark := c.root.Dig("metadata", "annotations", zeroSharesMark); mark != nil && c.source.Version == "v1beta3" {
+		notef(c.pass, mark, "dropped the annotation %s, which only v1beta3 reads", zeroSharesMark).Key()
+		dropAnnotation(mark)
+	}
+}
