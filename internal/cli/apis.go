@@ -2,12 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kconv/kconv/internal/lookup"
+	"github.com/kconv/kconv/internal/report"
 	"github.com/kconv/kconv/pkg/apis"
 )
 
@@ -30,7 +29,7 @@ func newAPIsCommand(shared *sharedFlags) *cobra.Command {
 				return err
 			}
 			if format == "json" {
-				return printJSON(cmd.OutOrStdout(), list)
+				return report.WriteJSON(cmd.OutOrStdout(), list)
 			}
 			return lookup.WriteAPIs(cmd.OutOrStdout(), list)
 		},
@@ -50,11 +49,4 @@ func (s *sharedFlags) targetRelease() (apis.Release, error) {
 
 func completeKinds(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	return lookup.KindNames(), cobra.ShellCompDirectiveNoFileComp
-}
-
-func printJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kconv/kconv/internal/lookup"
+	"github.com/kconv/kconv/internal/report"
 	"github.com/kconv/kconv/pkg/kconv"
 )
 
@@ -37,7 +38,7 @@ func (e *explainCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if e.format == "json" {
-		return printJSON(cmd.OutOrStdout(), explanation)
+		return report.WriteJSON(cmd.OutOrStdout(), explanation)
 	}
 	return explanation.WriteText(cmd.OutOrStdout())
 }

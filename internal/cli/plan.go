@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kconv/kconv/internal/plan"
+	"github.com/kconv/kconv/internal/report"
 	"github.com/kconv/kconv/pkg/apis"
 )
 
@@ -70,7 +71,7 @@ func (p *planCommand) run(cmd *cobra.Command, args []string) error {
 func (p *planCommand) write(w io.Writer, result *plan.Plan) error {
 	switch p.format {
 	case "json":
-		return printJSON(w, result)
+		return report.WriteJSON(w, result)
 	case "markdown":
 		return result.WriteMarkdown(w)
 	}

@@ -58,7 +58,7 @@ func (r *reportFlags) prepare(settings *config.Config) error {
 
 // deliver writes the reports, and returns what decides the exit status. pending is set if there is work left to do.
 func (r *reportFlags) deliver(terminal io.Writer, result *diag.Report, options report.Options, pending bool) error {
-	options.Version = version()
+	options.Version, options.FailOnWarnings = version(), r.failOn == diag.Warning
 	var failures []error
 	for _, d := range r.destinations {
 		failures = append(failures, d.write(terminal, result, options))
@@ -68,7 +68,7 @@ func (r *reportFlags) deliver(terminal io.Writer, result *diag.Report, options r
 		return err
 	case result.Incomplete():
 		return exitStatus(exitFailure)
-	case pending, result.Summary.Errors > 0, r.failOn == diag.Warning && result.Summary.Warnings > 0:
+	case pending, result.Summary.Errors > 0, options.FailOnWarnings && result.Summary.Warnings > 0:
 		return exitStatus(exitFindings)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kconv/kconv/internal/lookup"
+	"github.com/kconv/kconv/internal/report"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/kconv"
 )
@@ -36,7 +37,7 @@ configuration names.`,
 					return err
 				}
 			}
-			return printJSON(cmd.OutOrStdout(), builder.Schema())
+			return report.WriteJSON(cmd.OutOrStdout(), builder.Schema())
 		},
 	}
 	cmd.Flags().StringArrayVar(&crds, "crds", nil, "also describe the CRDs in a `path`")

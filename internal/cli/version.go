@@ -9,8 +9,14 @@ import (
 	"github.com/kconv/kconv/pkg/apis"
 )
 
-// version returns the tag or commit that the go command recorded in the binary.
+// stampedVersion is set by the linker in a release build.
+var stampedVersion string
+
+// version returns the release, or else the tag or commit that the go command recorded in the binary.
 func version() string {
+	if stampedVersion != "" {
+		return stampedVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

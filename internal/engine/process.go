@@ -111,7 +111,7 @@ func (b *batch) reportSyntax(chunk manifest.Chunk, err *manifest.SyntaxError) {
 		rule = diag.Limit
 	}
 	if !slices.ContainsFunc(b.chunks, looksLikeManifest) {
-		if strings.HasSuffix(b.file.Name, ".json") && !err.Limit && !b.file.Named {
+		if strings.HasSuffix(b.file.Name, ".json") && !err.Limit {
 			b.skip(chunk.Line, diag.NotAManifest)
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/kconv/kconv/pkg/diag"
@@ -16,8 +17,12 @@ type Options struct {
 	Color bool
 	// Converting is set for the report of a conversion, and Applied if changes were made rather than only found.
 	Converting, Applied bool
+	// FailOnWarnings is set if a warning fails the run.
+	FailOnWarnings bool
 	// Version is kconv's own.
 	Version string
+	// Describe, if set, returns what a rule finds and why that matters.
+	Describe func(diag.Rule) (summary, reason string)
 }
 
 // A Format is one way to write a report.
@@ -34,6 +39,11 @@ func Formats() []Format {
 	return []Format{
 		{Name: "text", write: writeText},
 		{Name: "json", write: writeJSON},
+		{Name: "sarif", write: writeSARIF, WantsEdits: true},
+		{Name: "junit", write: writeJUnit},
+		{Name: "github", write: writeGitHub},
+		{Name: "gitlab", write: writeGitLab},
+		{Name: "markdown", write: writeMarkdown},
 	}
 }
 
@@ -63,4 +73,62 @@ func (f Format) Write(w io.Writer, report *diag.Report, options Options) error {
 		return err
 	}
 	return buffer.Flush()
+}
+
+// byFile yields the diagnostics of each file.
+func byFile(report *diag.Report) iter.Seq[[]diag.Diagnostic] {
+	return func(yield func([]diag.Diagnostic) bool) {
+		for rest := report.Diagnostics; len(rest) > 0; {
+			end := 1
+			for end < len(rest) && rest[end].File == rest[0].File {
+				end++
+			}
+			if !yield(rest[:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
+}
+
+// fullMessage returns a diagnostic's message with its notes, a line each, for formats that have only one text.
+func fullMessage(d *diag.Diagnostic) string {
+	lines := []string{Printable(d.Message)}
+	for _, n := range notes(d) {
+		lines = append(lines, n.label+": "+Printable(n.text))
+	}
+	return strings.Join(lines, "\n")
+}
+
+type note struct{ label, text string }
+
+func notes(d *diag.Diagnostic) []note {
+	var all []note
+	if d.Template != "" {
+		all = append(all, note{"template", d.Template})
+	}
+	for _, related := range d.Related {
+		all = append(all, note{"see", place(related.Location) + ": " + related.Message})
+	}
+	if d.Help != "" {
+		all = append(all, note{"help", d.Help})
+	}
+	return all
+}
+
+func place(l diag.Location) string { return fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column) }
+
+// printf writes to a report's buffer, which keeps the first error.
+func printf(w *bufio.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
+
+// level returns what a format calls a severity.
+func level[T any](severity diag.Severity, forError, forWarning, forInfo T) T {
+	switch severity {
+	case diag.Error:
+		return forError
+	case diag.Warning:
+		return forWarning
+	default:
+		return forInfo
+	}
 }

@@ -21,13 +21,8 @@ type textWriter struct {
 
 func writeText(w *bufio.Writer, report *diag.Report, options Options) error {
 	t := textWriter{w: w, colored: options.Color}
-	for rest := report.Diagnostics; len(rest) > 0; {
-		end := 1
-		for end < len(rest) && rest[end].File == rest[0].File {
-			end++
-		}
-		t.file(rest[:end])
-		rest = rest[end:]
+	for diagnostics := range byFile(report) {
+		t.file(diagnostics)
 	}
 	for _, skip := range report.Skips {
 		place := Printable(skip.File)
@@ -39,14 +34,27 @@ func writeText(w *bufio.Writer, report *diag.Report, options Options) error {
 	if len(report.Diagnostics)+len(report.Skips) > 0 {
 		t.printf("\n")
 	}
-	for _, line := range SummaryLines(&report.Summary, options) {
-		t.printf("%s\n", Printable(line))
-	}
+	t.summary(report, options)
 	return nil
 }
 
+func (t textWriter) summary(report *diag.Report, options Options) {
+	for _, line := range SummaryLines(&report.Summary, options) {
+		t.printf("%s\n", Printable(line))
+	}
+}
+
+// printf keeps a CI runner that reads the log from taking the user's text for a command of its own:
+// those start a line with "::", or hold "##[" or "##vso[".
 func (t textWriter) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(t.w, format, args...) // the buffer keeps the error
+	text := fmt.Sprintf(format, args...)
+	if strings.HasPrefix(strings.TrimLeft(text, " "), "::") {
+		text = "./" + text // only a file's name starts a line
+	}
+	if strings.Contains(text, "##") {
+		text = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`).Replace(text)
+	}
+	printf(t.w, "%s", text)
 }
 
 func (t textWriter) paint(text string, attributes ...color.Attribute) string {
@@ -72,39 +80,20 @@ func (t textWriter) file(diagnostics []diag.Diagnostic) {
 }
 
 func (t textWriter) diagnostic(d *diag.Diagnostic) {
-	hue := color.FgCyan
-	switch d.Severity {
-	case diag.Error:
-		hue = color.FgRed
-	case diag.Warning:
-		hue = color.FgYellow
-	case diag.Info:
-	}
-	t.printf("%s %s %s %s\n", t.paint(place(d.Location)+":", color.Bold), t.paint(string(d.Severity)+":", hue, color.Bold),
+	hue := level(d.Severity, color.FgRed, color.FgYellow, color.FgCyan)
+	t.printf("%s %s %s %s\n", t.paint(Printable(place(d.Location))+":", color.Bold), t.paint(string(d.Severity)+":", hue, color.Bold),
 		Printable(d.Message), t.paint("["+Printable(string(d.Rule))+"]", color.Faint))
 	if d.Excerpt != "" {
 		line, underline := underlined(d)
 		t.printf("%s %s\n%s %s\n", t.paint(fmt.Sprintf("%5d |", d.Line), color.Faint), line, t.paint("      |", color.Faint), t.paint(underline, hue))
 	}
-	note := func(label, text string) {
-		t.printf("%s %s\n", t.paint("      = "+label+":", color.Faint), Printable(text))
-	}
-	if d.Template != "" {
-		note("template", d.Template)
-	}
+	all := notes(d)
 	if d.Excerpt == "" && d.Path != "" {
-		note("field", d.Path)
+		all = append([]note{{"field", d.Path}}, all...)
 	}
-	for _, related := range d.Related {
-		note("see", place(related.Location)+": "+related.Message)
+	for _, n := range all {
+		t.printf("%s %s\n", t.paint("      = "+n.label+":", color.Faint), Printable(n.text))
 	}
-	if d.Help != "" {
-		note("help", d.Help)
-	}
-}
-
-func place(l diag.Location) string {
-	return fmt.Sprintf("%s:%d:%d", Printable(l.File), l.Line, l.Column)
 }
 
 // underlined returns the excerpt as it is safe to print, and the marks that go under it.

@@ -1,0 +1,49 @@
+name: kconv
+description: Lint Kubernetes manifests, or check that none uses an old API version.
+inputs:
+  command:
+    description: lint, or convert to fail if anything would be converted.
+    default: lint
+  paths:
+    description: Files and folders, one per line.
+    default: .
+  kubernetes-version:
+    description: The target release, such as "1.34". The default comes from .kconv.yaml.
+    default: ""
+  args:
+    description: More flags, separated by spaces.
+    default: ""
+  sarif-file:
+    description: Where to also write a SARIF report.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v5
+      with:
+        go-version: "1.26"
+        cache: false
+    - name: Build kconv
+      shell: bash
+      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/kconv/" ./cmd/kconv
+    - name: Run kconv
+      shell: bash
+      # Inputs pass through the environment, so that none is ever read as shell code.
+      env:
+        KCONV_COMMAND: ${{ inputs.command }}
+        KCONV_PATHS: ${{ inputs.paths }}
+        KCONV_RELEASE: ${{ inputs.kubernetes-version }}
+        KCONV_ARGS: ${{ inputs.args }}
+        KCONV_SARIF: ${{ inputs.sarif-file }}
+      run: |
+        flags=(--format github --report "markdown=$GITHUB_STEP_SUMMARY")
+        if [[ $KCONV_COMMAND == convert ]]; then flags+=(--check); fi
+        if [[ -n $KCONV_RELEASE ]]; then flags+=(--kubernetes-version "$KCONV_RELEASE"); fi
+        if [[ -n $KCONV_SARIF ]]; then flags+=(--report "sarif=$KCONV_SARIF"); fi
+        set -f
+        for word in $KCONV_ARGS; do flags+=("$word"); done
+        paths=()
+        while IFS= read -r path; do
+          if [[ -n $path ]]; then paths+=("$path"); fi
+        done <<<"${KCONV_PATHS:-.}"
+        "$RUNNER_TEMP/kconv/kconv" "$KCONV_COMMAND" "${flags[@]}" -- "${paths[@]}"
