@@ -20,7 +20,8 @@ import (
 type Place struct {
 	// node is the value itself or, if that is missing, the nearest node above it.
 	node *manifest.Node
-	// missing holds the keys from node down to the place, each after a keyMark.
+	// missing holds the keys from node down to the place, each after a keyMark. The first may go without,
+	// so that looking for an absent field allocates nothing.
 	missing string
 }
 
@@ -54,7 +55,7 @@ func (p Place) Anchor() (*manifest.Node, []string) {
 	if p.missing == "" {
 		return p.node, nil
 	}
-	return p.node, strings.Split(p.missing[len(keyMark):], keyMark)
+	return p.node, strings.Split(p.keys(), keyMark)
 }
 
 // Field returns the place under a key.
@@ -62,8 +63,14 @@ func (p Place) Field(key string) Place {
 	if child := p.Raw().Get(key); child != nil {
 		return Place{node: child}
 	}
+	if p.missing == "" && key != "" {
+		return Place{node: p.node, missing: key}
+	}
 	return Place{node: p.node, missing: p.missing + keyMark + key}
 }
+
+// keys returns the missing keys with a keyMark between them.
+func (p Place) keys() string { return strings.TrimPrefix(p.missing, keyMark) }
 
 // IsSet reports whether a value other than null is there: for the server, a pointer that is not nil.
 func (p Place) IsSet() bool { return p.Raw().IsSet() }
@@ -125,7 +132,7 @@ func (p Place) current() Place {
 		return p
 	}
 	current := Place{node: p.node}
-	for key := range strings.SplitSeq(p.missing[len(keyMark):], keyMark) {
+	for key := range strings.SplitSeq(p.keys(), keyMark) {
 		current = current.Field(key)
 	}
 	return current
@@ -138,7 +145,7 @@ func (p Place) put(value *manifest.Node, flags manifest.Flags) Place {
 		}
 		return Place{node: p.node.Replace(value)}
 	}
-	parent, keys := p.node, p.missing[len(keyMark):]
+	parent, keys := p.node, p.keys()
 	for parent != nil {
 		if parent.Kind == manifest.Null {
 			parent.Kind, parent.Flags = manifest.Map, parent.Flags|flags
@@ -173,7 +180,11 @@ func Ensure[T Typed](v T) T {
 func In[T Typed](root *manifest.Node, v T) T {
 	p := struct{ Place }(v).Place
 	for p.node != nil && p.node.Source == nil {
-		p = Place{node: p.node.Parent, missing: keyMark + p.node.Key + p.missing}
+		missing := keyMark + p.node.Key
+		if p.missing != "" {
+			missing += keyMark + p.keys()
+		}
+		p = Place{node: p.node.Parent, missing: missing}
 	}
 	if p.node != nil {
 		p.node = root.Find(p.node.Source)
