@@ -2728,6 +2728,11 @@ var builtinTypes = [...]Type{
 	}},
 	admissionregistrationV1alpha1NamedRuleWithOperations: {Name: "NamedRuleWithOperations", Package: "admissionregistration/v1alpha1", Shape: Struct, fields: []Field{
 		{Name: "resourceNames", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "operations", typ: listOfAdmissionregistrationV1OperationType, OmitEmpty: true, ListType: "atomic"},
+		{Name: "apiGroups", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "apiVersions", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "resources", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "scope", typ: admissionregistrationV1ScopeType, Pointer: true, OmitEmpty: true},
 	}},
 	admissionregistrationV1alpha1ParamKind: {Name: "ParamKind", Package: "admissionregistration/v1alpha1", Shape: Struct, fields: []Field{
 		{Name: "apiVersion", typ: plainString, OmitEmpty: true},
@@ -2898,6 +2903,11 @@ var builtinTypes = [...]Type{
 	}},
 	admissionregistrationV1beta1NamedRuleWithOperations: {Name: "NamedRuleWithOperations", Package: "admissionregistration/v1beta1", Shape: Struct, fields: []Field{
 		{Name: "resourceNames", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "operations", typ: listOfAdmissionregistrationV1OperationType, OmitEmpty: true, ListType: "atomic"},
+		{Name: "apiGroups", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "apiVersions", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "resources", typ: listOfPlainString, OmitEmpty: true, ListType: "atomic"},
+		{Name: "scope", typ: admissionregistrationV1ScopeType, Pointer: true, OmitEmpty: true},
 	}},
 	admissionregistrationV1beta1ParamKind: {Name: "ParamKind", Package: "admissionregistration/v1beta1", Shape: Struct, fields: []Field{
 		{Name: "apiVersion", typ: plainString, OmitEmpty: true},

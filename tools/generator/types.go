@@ -217,8 +217,12 @@ func (m *typeMerger) mergeFields(t *apiType, d *decl) {
 }
 
 func (m *typeMerger) mergeInlined(t *apiType, name typeName) {
-	m.mergeFields(t, m.decls[name])
-	if name.name == "TypeMeta" || (t.seen[0] != m.release && !slices.ContainsFunc(t.embedded, func(e *apiType) bool { return e.name == name })) {
+	d := m.decls[name]
+	for m.decls[d.resolve(d.expr)] != nil { // an alias of another version's type
+		d = m.decls[d.resolve(d.expr)]
+	}
+	m.mergeFields(t, d)
+	if name.name == "TypeMeta" || (t.seen[0] != m.release && !slices.ContainsFunc(t.embedded, func(e *apiType) bool { return e.name == d.name })) {
 		return
 	}
 	if embedded := m.named(name, nil); !slices.Contains(t.embedded, embedded) {
