@@ -75,6 +75,15 @@ func (c checker) requiredSet(at view.Place) bool {
 	return true
 }
 
+// requiredSpec checks that a struct which needs content was written, whatever defaults have put into it since.
+func (c checker) requiredSpec(at view.Place) bool {
+	if !at.IsWritten() {
+		c.Errorf(diag.RequiredField, at, "%s is required", fieldName(at)).Given(at)
+		return false
+	}
+	return true
+}
+
 // requiredItems checks that a list or map is not empty.
 func (c checker) requiredItems(at view.Place) bool {
 	if !hasItems(at) {

@@ -105,47 +105,44 @@ func isEmptySelector(selector meta.LabelSelector) bool {
 	return !hasItems(selector.MatchLabels().Place) && !hasItems(selector.MatchExpressions().Place)
 }
 
-// selects checks that a valid selector matches the labels of a template.
-func (c checker) selects(selector meta.LabelSelector, labels stringMap) {
-	c.selectsLabels(selector.MatchLabels(), labels)
-	if selector.MatchExpressions().Len() == 0 {
-		return
-	}
+// selects checks that the two halves of a valid selector match the labels of a template. However many parts
+// disagree, that is one fault.
+func (c checker) selects(wanted stringMap, requirements view.List[meta.LabelSelectorRequirement], labels stringMap) {
 	present := indexOf(labels)
-	for requirement := range selector.MatchExpressions().Values() {
-		label, found := present.find(requirement.Key().Get())
-		if !satisfies(requirement, label.Raw().Str(), found) {
-			finding := c.Errorf(diag.SelectorMismatch, requirement, "the template's labels do not satisfy the selector's %s %s",
-				requirement.Key().Quote(), requirement.Operator().Get()).Given(requirement)
-			seeLabel(finding, labels, label, found)
-		}
+	var finding *apis.Finding
+	// A label that is absent proves nothing if any of their keys is unknown.
+	keysKnown := !labels.Raw().Is(manifest.Unknown|manifest.Faulty|manifest.Incomplete) && (labels.IsSet() || labels.IsKnown())
+	for _, label := range labels.All() {
+		keysKnown = keysKnown && !label.Raw().Is(manifest.UnknownKey) && !qualifiedName(label.KeyName()).found()
 	}
-}
-
-// selectsLabels checks that the labels of a template include the wanted ones.
-func (c checker) selectsLabels(wanted, labels stringMap) {
-	present := indexOf(labels)
-	for key, want := range wanted.All() {
+	mismatch := func(part view.Place, key, demand string) {
 		label, found := present.find(key)
-		if (found && label.Raw().Str() == want.Get()) || want.Raw().Is(manifest.UnknownKey) {
-			continue
+		if !part.IsKnown() || (found && !label.IsKnown()) || (!found && !keysKnown) {
+			return
 		}
-		has := "no such label"
+		if finding == nil {
+			has := "no such label"
+			if found {
+				has = label.Quote()
+			}
+			finding = c.Errorf(diag.SelectorMismatch, labels, "the selector wants label %s %s, but the template has %s",
+				manifest.QuoteText(key), demand, has).Key().Helpf("make the selector and the template's labels agree")
+		}
+		finding.See(part, "the selector asks for this")
 		if found {
-			has = label.Quote()
+			finding.See(label, "the template has this")
 		}
-		finding := c.Errorf(diag.SelectorMismatch, want, "the selector wants label %s to be %s, but the template has %s",
-			manifest.QuoteText(key), want.Quote(), has)
-		seeLabel(finding, labels, label, found)
 	}
-}
-
-func seeLabel(finding *apis.Finding, labels stringMap, label view.Place, found bool) {
-	finding.Helpf("make the selector and the template's labels agree")
-	if found {
-		finding.See(label, "the template's label is here")
-	} else {
-		finding.See(labels, "the template's labels are here")
+	for key, want := range wanted.All() {
+		if label, found := present.find(key); !found || label.Raw().Str() != want.Get() {
+			mismatch(want.Place, key, "to be "+want.Quote())
+		}
+	}
+	for requirement := range requirements.Values() {
+		key := requirement.Key().Get()
+		if label, found := present.find(key); !satisfies(requirement, label.Raw().Str(), found) {
+			mismatch(requirement.Place, key, "to satisfy "+requirement.Operator().Get())
+		}
 	}
 }
 

@@ -57,11 +57,7 @@ func (c checker) objectName(metadata meta.ObjectMeta, f format) {
 	if prefix.IsEmpty() {
 		return
 	}
-	// A prefix may end with a dash. The server overlooks the character before that dash too.
-	masked := prefix.Get()
-	if len(masked) > 1 && strings.HasSuffix(masked, "-") {
-		masked = masked[:len(masked)-2] + "a"
-	}
+	masked := maskTrailingDash(prefix.Get())
 	flaw := f(masked)
 	if masked == "." || masked == ".." {
 		flaw = f(masked + generatedSuffix)
@@ -72,6 +68,14 @@ func (c checker) objectName(metadata meta.ObjectMeta, f format) {
 	if flaw.found() {
 		c.reject(diag.InvalidName, prefix.Place, "%s %s", describe(prefix.Place), flaw.problem).Help = flaw.help
 	}
+}
+
+// maskTrailingDash lets a prefix end with a dash. The server overlooks the character before that dash too.
+func maskTrailingDash(prefix string) string {
+	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") {
+		return prefix[:len(prefix)-2] + "a"
+	}
+	return prefix
 }
 
 func (c checker) ownerReferences(owners view.List[meta.OwnerReference]) {

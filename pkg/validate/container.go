@@ -1,0 +1,122 @@
+package validate
+
+import (
+	"github.com/kconv/kconv/pkg/apis/view"
+	"github.com/kconv/kconv/pkg/apis/view/core"
+)
+
+func (p *podChecker) containers() {
+	inits, containers := p.spec.InitContainers(), p.spec.Containers()
+	if !hasItems(containers.Place) {
+		p.missing(containers.Place).Helpf("list at least one container")
+		p.containerNames.partial = true
+	}
+	p.containerNames.open(inits.Place)
+	p.containerNames.open(containers.Place)
+	var ports podPorts
+	for container := range inits.Values() {
+		p.container(container)
+		p.initContainer(container)
+		// Init containers take turns, so each has the host's ports to itself.
+		p.ports(container, &ports)
+		ports.onHost = index[hostPort]{}
+	}
+	for container := range containers.Values() {
+		p.container(container)
+		p.probesAndHooks(container)
+		p.ports(container, &ports)
+		p.hostNetworkPorts(container)
+		if p.since(35) {
+			p.restartRules(container)
+		} else if policy := container.RestartPolicy(); policy.IsSet() {
+			p.forbidden(policy.Place, "on a container that is not an init container, before Kubernetes 1.35").
+				Helpf("set restartPolicy on the pod")
+		}
+	}
+}
+
+// container checks what all sorts of container have in common.
+func (p *podChecker) container(container core.Container) {
+	p.declare(&p.containerNames, container.Name())
+	if p.required(container.Image()) && p.isPod {
+		p.text(container.Image(), unpadded)
+	}
+	p.pullPolicy(container.ImagePullPolicy())
+	p.oneOfIfAny(container.TerminationMessagePolicy(), "File", "FallbackToLogsOnError")
+	p.environment(container)
+	p.mounts(container)
+	p.containerResources(container.Resources())
+	p.resizePolicy(container.ResizePolicy())
+	p.containerSecurity(container.SecurityContext())
+}
+
+func (c checker) pullPolicy(policy view.String) {
+	c.oneOfIfAny(policy, "Always", "IfNotPresent", "Never")
+}
+
+func isSidecar(container core.Container) bool { return container.RestartPolicy().Get() == "Always" }
+
+func (p *podChecker) initContainer(container core.Container) {
+	policy := container.RestartPolicy()
+	switch rules := container.RestartPolicyRules(); {
+	case !p.since(35):
+		p.oneOfIfSet(policy, "Always")
+	case isSidecar(container) && rules.Len() > 0 && !p.since(36):
+		p.conflict(rules.Place, policy.Place, "on a sidecar before Kubernetes 1.36").Key()
+	default:
+		p.restartRules(container)
+	}
+	if isSidecar(container) {
+		p.probesAndHooks(container)
+		return
+	}
+	for _, field := range [...]view.Place{
+		container.Lifecycle().Place, container.LivenessProbe().Place, container.ReadinessProbe().Place, container.StartupProbe().Place,
+	} {
+		if !field.IsSet() {
+			continue
+		}
+		finding := p.forbidden(field, "on an init container").Given(policy)
+		if p.since(29) {
+			finding.Helpf("remove it, or make the container a sidecar with restartPolicy: Always")
+		}
+	}
+	for resize := range container.ResizePolicy().Values() {
+		if restart := resize.RestartPolicy(); restart.Get() == "RestartContainer" && p.since(36) {
+			p.invalid(restart.Place, "is not allowed on an init container that is not a sidecar").Given(policy).Helpf("use NotRequired")
+		}
+	}
+}
+
+func (p *podChecker) restartRules(container core.Container) {
+	policy, rules := container.RestartPolicy(), container.RestartPolicyRules()
+	if rules.Len() > 0 && !policy.IsSet() {
+		p.missingWhen(policy.Place, rules.Place, "when there are restartPolicyRules")
+	}
+	p.oneOfIfSet(policy, "Always", "OnFailure", "Never")
+	p.maxItems(rules.Place, 20)
+	for rule := range rules.Values() {
+		if p.since(36) {
+			p.oneOf(rule.Action(), "Restart", "RestartAllContainers")
+		} else {
+			p.oneOf(rule.Action(), "Restart")
+		}
+		if codes := rule.ExitCodes(); p.requiredSet(codes.Place) {
+			p.oneOf(codes.Operator(), "In", "NotIn")
+			p.maxItems(codes.Values().Place, 255)
+		}
+	}
+}
+
+func (p *podChecker) resizePolicy(policies view.List[core.ContainerResizePolicy]) {
+	var seen index[string]
+	for policy := range policies.Values() {
+		if p.oneOf(policy.ResourceName(), "cpu", "memory") {
+			p.unique(&seen, policy.ResourceName())
+		}
+		restart, podRestart := policy.RestartPolicy(), p.spec.RestartPolicy()
+		if p.oneOf(restart, "NotRequired", "RestartContainer") && restart.Get() != "NotRequired" && podRestart.Get() == "Never" {
+			p.conflict(restart.Place, podRestart.Place, "to RestartContainer when the pod's restartPolicy is Never").Helpf("use NotRequired")
+		}
+	}
+}
