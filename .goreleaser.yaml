@@ -16,10 +16,18 @@ archives:
     files: [README.md, CHANGELOG.md, docs/*]
 checksum:
   name_template: checksums.txt
-dockers_v2:
-  # IMAGE names the repository to push to.
-  - images: ['{{ envOrDefault "IMAGE" "kconv" }}']
-    tags: ["v{{ .Version }}"]
-    platforms: [linux/amd64, linux/arm64]
+# IMAGE names the repository to push to.
+dockers:
+  - goarch: amd64
+    use: buildx
+    build_flag_templates: [--platform=linux/amd64]
+    image_templates: [&amd64 '{{ envOrDefault "IMAGE" "kconv" }}:v{{ .Version }}-amd64']
+  - goarch: arm64
+    use: buildx
+    build_flag_templates: [--platform=linux/arm64]
+    image_templates: [&arm64 '{{ envOrDefault "IMAGE" "kconv" }}:v{{ .Version }}-arm64']
+docker_manifests:
+  - name_template: '{{ envOrDefault "IMAGE" "kconv" }}:v{{ .Version }}'
+    image_templates: [*amd64, *arm64]
 changelog:
   disable: true

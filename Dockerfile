@@ -1,7 +1,6 @@
 # GoReleaser builds the binary. It is static and opens no socket, so the image needs nothing else.
 FROM scratch
-ARG TARGETPLATFORM
-COPY $TARGETPLATFORM/kconv /kconv
+COPY kconv /kconv
 USER 65532:65532
 WORKDIR /manifests
 ENTRYPOINT ["/kconv"]

@@ -24,7 +24,7 @@ jobs:
           password: ${{ secrets.REGISTRY_PASSWORD }}
       - uses: goreleaser/goreleaser-action@v6
         with:
-          version: "~> v2"
+          version: v2.11.2
           args: release --clean ${{ vars.IMAGE == '' && '--skip=docker' || '' }}
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}

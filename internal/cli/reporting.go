@@ -12,6 +12,7 @@ import (
 
 	"github.com/kconv/kconv/internal/config"
 	"github.com/kconv/kconv/internal/report"
+	"github.com/kconv/kconv/internal/rules"
 	"github.com/kconv/kconv/pkg/diag"
 )
 
@@ -59,6 +60,7 @@ func (r *reportFlags) prepare(settings *config.Config) error {
 // deliver writes the reports, and returns what decides the exit status. pending is set if there is work left to do.
 func (r *reportFlags) deliver(terminal io.Writer, result *diag.Report, options report.Options, pending bool) error {
 	options.Version, options.FailOnWarnings = version(), r.failOn == diag.Warning
+	options.Describe = describeRule
 	var failures []error
 	for _, d := range r.destinations {
 		failures = append(failures, d.write(terminal, result, options))
@@ -84,4 +86,9 @@ func (d destination) write(terminal io.Writer, result *diag.Report, options repo
 		return err
 	}
 	return errors.Join(d.format.Write(file, result, options), file.Close())
+}
+
+func describeRule(name diag.Rule) (summary, reason string) {
+	rule, _ := rules.Lookup(string(name)) // a user's own check has no entry, and is shown by its name
+	return rule.Summary, rule.Reason
 }

@@ -263,4 +263,3 @@ func (c *crdCheck) checkForRelease(schema *manifest.Node, rulesCompile bool) {
 		}
 	}
 }
-

@@ -93,3 +93,29 @@ func Repository(disk Disk, inputs []*File) []*File {
 	}
 	return files
 }
+
+// Surroundings reports whether any input lies in or under a folder of its repository that holds a file
+// with one of the names, and whether any lies in a git checkout. It lists no folder.
+func Surroundings(disk Disk, inputs []*File, names []string) (underName, inCheckout bool) {
+	finder := Finder{Disk: disk}
+	seen := map[string]bool{}
+	for _, file := range inputs {
+		dir := filepath.Dir(file.Path)
+		if file.Stream || file.Skip != "" || file.Err != nil || seen[dir] {
+			continue
+		}
+		inCheckout = inCheckout || finder.gitRoot(dir) != ""
+		for root := finder.Root(dir); !seen[dir]; dir = filepath.Dir(dir) {
+			seen[dir] = true
+			for _, name := range names {
+				if _, err := disk.Stat(filepath.Join(dir, name)); err == nil {
+					return true, inCheckout
+				}
+			}
+			if dir == root {
+				break
+			}
+		}
+	}
+	return false, inCheckout
+}

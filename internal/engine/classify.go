@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kconv/kconv/internal/kustomize"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
@@ -11,11 +12,7 @@ import (
 
 // isToolFile reports whether a file's name shows it to be a tool's own, whatever it holds.
 func isToolFile(name string) bool {
-	switch name {
-	case "Chart.yaml", "kustomization.yaml", "kustomization.yml", "Kustomization", ".kconv.yaml":
-		return true
-	}
-	return false
+	return name == "Chart.yaml" || name == ".kconv.yaml" || slices.Contains(kustomize.FileNames(), name)
 }
 
 // skipReason says why a document is not for an API server, or returns "" if it is meant as a manifest.
@@ -45,7 +42,7 @@ func skipReason(root *manifest.Node) diag.Reason {
 func isToolConfig(gvk apis.GVK, root *manifest.Node) bool {
 	switch gvk.Group {
 	case "":
-		// kustomize's built-in plugins, a kubeconfig, the scheduler's old policy, or an OpenShift template.
+		// kustomize's built-in plugins, a kubeconfig, or an old policy or encryption file.
 		return gvk.Version == "builtin" || gvk.Kind == "Config" || (gvk.Kind == "Policy" && gvk.Version == "v1") ||
 			(gvk.Kind == "EncryptionConfig" && gvk.Version == "v1")
 	case "kind.x-k8s.io", "kind.sigs.k8s.io", "kubeadm.k8s.io", "skaffold", "k3d.io", "eksctl.io", "kpt.dev",

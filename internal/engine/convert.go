@@ -42,6 +42,7 @@ func (r *run) convertOptions() convert.Options {
 
 // convert converts a document's objects, and returns the tree that the output holds.
 func (d *document) convert() *manifest.Node {
+	d.lookUpRole()
 	root := d.newObject(d.Root, nil)
 	if len(d.Oddities) > 0 {
 		pass := d.run.newPass(root.gvk)
@@ -85,7 +86,8 @@ func (d *document) commit(target *manifest.Node) (problem string) {
 // plan returns what an object or list becomes, or nil if it stays.
 func (d *document) plan(o *object, conversions *[]*conversion) *manifest.Node {
 	pass := d.run.newPass(o.gvk)
-	identified := o.checkHeader(pass)
+	pass.Fragment = d.isPatch
+	identified := (d.hasTarget && o.version != nil) || (!d.hasTarget && o.checkHeader(pass))
 	if identified && o.isList() {
 		items := o.items(pass)
 		d.report(o.results(pass.Findings()))
@@ -97,7 +99,10 @@ func (d *document) plan(o *object, conversions *[]*conversion) *manifest.Node {
 		c.convert(pass)
 	}
 	c.findings = pass.Findings()
-	c.verify()
+	if !d.isPatch {
+		c.verify()
+	}
+	c.followPlan()
 	return c.Object
 }
 

@@ -92,6 +92,7 @@ func (d *document) applyFixes(fixes []*apis.Fix, before []result) (fixed *docume
 		return nil, nil, err.Error()
 	}
 	fixed = d.run.newDocument(d.batch, d.index, doc)
+	fixed.isPatch, fixed.hasTarget = d.isPatch, d.hasTarget
 	fixed.ignores = realComments(findIgnores(d.batch.chunkBefore(d.index), chunk), doc.Root)
 	after = fixed.examine().results
 	// A fix may uncover a fault that the mended one hid, but must not break what was accepted.

@@ -16,7 +16,7 @@ type linter struct {
 }
 
 func (d *document) lint() {
-	l := d.examine()
+	l := d.examineInRole()
 	for _, o := range l.objects {
 		o.count()
 	}
@@ -44,6 +44,8 @@ func (d *document) examine() *linter {
 func (l *linter) visit(o *object) {
 	pass := l.run.newPass(o.gvk)
 	switch {
+	case l.isPatch && !o.isList():
+		o.lintPatch(pass)
 	case !o.checkHeader(pass):
 	case o.isList():
 		for _, item := range o.items(pass) {
@@ -55,7 +57,7 @@ func (l *linter) visit(o *object) {
 	if !o.isList() {
 		l.objects = append(l.objects, o)
 	}
-	l.results = append(l.results, o.results(pass.Findings())...)
+	l.results = append(l.results, o.results(o.excused(pass.Findings()))...)
 }
 
 func (o *object) items(pass *apis.Pass) []*manifest.Node {

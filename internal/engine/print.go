@@ -35,7 +35,7 @@ func (p *printer) take(b *batch) error {
 	if b.first {
 		// From a folder, only manifests are printed: the result is meant for kubectl.
 		broken := slices.ContainsFunc(b.diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
-		p.wanted = (b.file.Named && len(p.files) == 1) || !b.last || b.objects > 0 || broken
+		p.wanted = (b.file.Named && len(p.files) == 1) || !b.last || b.objects > 0 || len(b.replaced) > 0 || broken
 	}
 	for i, chunk := range b.chunks {
 		text, isJSON := chunk.Text, chunk.JSON

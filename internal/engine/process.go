@@ -25,6 +25,8 @@ type document struct {
 	secret bool
 	// template is the chart template that a "# Source:" comment names.
 	template string
+	// isPatch is set for a kustomize patch, and hasTarget if its kustomization says what it applies to.
+	isPatch, hasTarget bool
 }
 
 // process fills in a batch's outcome.
@@ -34,7 +36,14 @@ func (r *run) process(ctx context.Context, b *batch) {
 		return
 	}
 	if isToolFile(path.Base(b.file.Name)) {
-		b.skip(1, diag.ToolConfig)
+		b.guard(1, func() {
+			for i := range b.chunks {
+				r.takePlannedText(b, i)
+			}
+		})
+		if len(b.replaced) == 0 && b.first {
+			b.skip(1, diag.ToolConfig)
+		}
 		return
 	}
 	if b.first && b.last && r.isTemplate(b) {
@@ -75,6 +84,8 @@ func (r *run) processChunk(b *batch, index int) {
 	d.ignores = realComments(ignores, doc.Root)
 	b.ignores = append(b.ignores, d.ignores...)
 	switch reason := skipReason(doc.Root); {
+	case r.takePlannedText(b, index):
+		d.print(d.countPlanned())
 	case reason != "":
 		b.skip(chunk.Line, reason)
 		d.print(d.Root)

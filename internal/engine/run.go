@@ -31,6 +31,7 @@ type run struct {
 	// repository lists the inputs and the other files of their repositories, on first use.
 	repository    func() []*discover.File
 	workingFolder func() (string, error)
+	overlays      overlays
 	custom        customResources
 }
 
@@ -121,7 +122,7 @@ func newRun(paths []string, options Options, converting bool) (*run, error) {
 	}
 	r.files = finder.Find(paths)
 	r.repository = sync.OnceValue(func() []*discover.File { return discover.Repository(r.disk, r.files) })
-	for _, setUp := range []func() error{r.checkOptions, r.checkOutputVersions, r.setUpSeverities, r.setUpCustomResources} {
+	for _, setUp := range []func() error{r.checkOptions, r.checkOutputVersions, r.setUpSeverities, r.setUpOverlays, r.setUpCustomResources} {
 		if err := setUp(); err != nil {
 			return nil, err
 		}

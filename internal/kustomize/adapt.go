@@ -11,7 +11,8 @@ import (
 // An adapter rewrites steps for one object's new version.
 type adapter struct {
 	converter Converter
-	// object is the resource as it is written.
+	// object is the resource as it is written, in the file at path.
+	path     string
 	object   *manifest.Node
 	from, to apis.GVK
 }
@@ -69,11 +70,11 @@ func (a adapter) adaptSelector(selector *manifest.Node) bool {
 // adaptMerge converts a patch as a fragment. One that has a target may carry any header, or none.
 func (a adapter) adaptMerge(patch *manifest.Node) *manifest.Node {
 	if gvkOf(patch) == a.from {
-		return a.converter.ConvertFragment(patch, a.to)
+		return a.converter.ConvertFragment(a.path, patch, a.to)
 	}
 	headed := patch.Clone()
 	a.setHeader(headed)
-	converted := a.converter.ConvertFragment(headed, a.to)
+	converted := a.converter.ConvertFragment(a.path, headed, a.to)
 	for _, key := range []string{"apiVersion", "kind"} {
 		if written := patch.Get(key); converted != nil && written != nil {
 			converted.Set(key, written.Clone())
@@ -108,7 +109,7 @@ func (a adapter) adaptPath(text *manifest.Node, parse func(string) fieldPath, va
 	}
 	source := probe.Source
 	var moved *manifest.Node
-	if converted := a.converter.ConvertFragment(a.fragment(path, probe), a.to); converted != nil {
+	if converted := a.converter.ConvertFragment(a.path, a.fragment(path, probe), a.to); converted != nil {
 		moved = deepest(converted, source)
 	}
 	if moved == nil {

@@ -153,7 +153,8 @@ func (x *Index) name(path string) string {
 // always named for it, in which case its own header means nothing.
 func (x *Index) IsPatch(path string) (isPatch, targeted bool) {
 	targeted, isPatch = x.patches[path]
-	return isPatch && !x.IsResource(path), targeted
+	isPatch = isPatch && !x.IsResource(path)
+	return isPatch, isPatch && targeted
 }
 
 // IsResource reports whether a kustomization lists the file among its resources.

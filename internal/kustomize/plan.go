@@ -18,7 +18,7 @@ type Converter interface {
 	// ConvertBuilt converts an object that a build made from a resource of that file.
 	ConvertBuilt(path string, object *manifest.Node) *manifest.Node
 	// ConvertFragment changes a patch's header and moves its fields, and adds no default.
-	ConvertFragment(fragment *manifest.Node, to apis.GVK) *manifest.Node
+	ConvertFragment(path string, fragment *manifest.Node, to apis.GVK) *manifest.Node
 	// Meaning returns an object with its defaults, in a form in which equal means the same.
 	Meaning(object *manifest.Node) *manifest.Node
 	// MayWrite reports whether a file is among those that the user named.
@@ -176,7 +176,7 @@ func (p *planner) adaptSteps() {
 		if len(r.built) > maxBuilds {
 			p.refuse(r, "it is part of more than %d kustomize builds", maxBuilds)
 		}
-		a := adapter{converter: p.converter, object: r.written, from: gvkOf(r.written), to: gvkOf(r.converted)}
+		a := adapter{converter: p.converter, path: r.path, object: r.written, from: gvkOf(r.written), to: gvkOf(r.converted)}
 		seen := map[*step]bool{}
 		for _, b := range r.built {
 			for _, s := range b.selected {

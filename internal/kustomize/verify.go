@@ -128,7 +128,7 @@ func (p *planner) writtenDefaults(r *resource, wanted bool) [][]string {
 	if !wanted {
 		return nil
 	}
-	bare := p.converter.ConvertFragment(r.written, gvkOf(r.converted))
+	bare := p.converter.ConvertFragment(r.path, r.written, gvkOf(r.converted))
 	var found [][]string
 	var search func(full, bare *manifest.Node, above []string)
 	search = func(full, bare *manifest.Node, above []string) {
