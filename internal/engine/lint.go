@@ -57,7 +57,9 @@ func (l *linter) visit(o *object) {
 	if !o.isList() {
 		l.objects = append(l.objects, o)
 	}
-	l.results = append(l.results, o.results(o.excused(pass.Findings()))...)
+	findings := o.excused(pass.Findings())
+	o.withholdFixes(findings)
+	l.results = append(l.results, o.results(findings)...)
 }
 
 func (o *object) items(pass *apis.Pass) []*manifest.Node {

@@ -99,3 +99,14 @@ func (o *object) excused(findings []*apis.Finding) []*apis.Finding {
 	}
 	return slices.DeleteFunc(findings, func(f *apis.Finding) bool { return built && f.Severity == diag.Error && !standing[f] })
 }
+
+// withholdFixes takes away each fix to a field of a base that an overlay also names, since the two would no longer meet.
+func (o *object) withholdFixes(findings []*apis.Finding) {
+	path := o.batch.file.Path
+	for _, f := range findings {
+		if f.Fix != nil && f.Rule != diag.WrongType && o.run.overlays.possible && o.run.overlays.index().IsResource(path) &&
+			o.run.overlays.index().Mentions(o.run.Scheme, path, o.written, f.At.KeyName()) {
+			f.Fix = nil
+		}
+	}
+}

@@ -192,3 +192,20 @@ func (x *Index) Finished(scheme *apis.Scheme, path string, object *manifest.Node
 		}
 	}
 }
+
+// Mentions reports whether a patch or a field path that reaches a resource names a key, at any depth.
+func (x *Index) Mentions(scheme *apis.Scheme, path string, object *manifest.Node, key string) bool {
+	pointer := strings.ReplaceAll(key, "/", "~1")
+	found := false
+	for _, layers := range x.buildsOf(path) {
+		b := builder{scheme: scheme}
+		b.run(layers, object)
+		for _, s := range b.selected {
+			s.body.Walk(func(n *manifest.Node) bool {
+				found = found || n.Key == key || strings.HasSuffix(n.Text, key) || strings.HasSuffix(n.Text, pointer) || strings.HasSuffix(n.Text, key+"]")
+				return !found
+			})
+		}
+	}
+	return found
+}
