@@ -92,7 +92,7 @@ func (e *editor) valueThen(y *yaml.Node) *Node {
 	if value, found := e.meanings[y]; found {
 		return value
 	}
-	scratch := Document{Chunk: e.chunk}
+	scratch := Document{Chunk: Chunk{JSON: e.isJSON}}
 	value, _ := scratch.build(y) // it was read once already
 	if e.meanings == nil {
 		e.meanings = map[*yaml.Node]*Node{}

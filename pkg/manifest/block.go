@@ -11,7 +11,7 @@ import (
 const defaultStep = 2
 
 func (e *editor) blockEntries(p *part, indent int) {
-	e.eachSlot(p, func(s slot) {
+	e.eachSlot(p, false, func(s slot) {
 		switch entry := s.entry; {
 		case s.part != nil:
 			e.blockEntry(s.part, p.Kind == List, indent)

@@ -139,7 +139,9 @@ func (b *builder) fillMap(n *Node, y *yaml.Node, depth int) error {
 	return nil
 }
 
-func isMergeKey(key *yaml.Node) bool { return key.Tag == "!!merge" && key.Value == "<<" }
+const mergeTag = "!!merge"
+
+func isMergeKey(key *yaml.Node) bool { return key.Tag == mergeTag && key.Value == "<<" }
 
 func (b *builder) add(entries *entrySet, key *yaml.Node, child *Node) error {
 	child.key = key

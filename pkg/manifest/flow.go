@@ -23,7 +23,7 @@ type flowStyle struct {
 }
 
 func (e *editor) outermostFlow(indent int) flowStyle {
-	return flowStyle{margin: indent, step: e.habits.mapSteps.near(e.near, defaultStep), quoted: e.chunk.JSON}
+	return flowStyle{margin: indent, step: e.habits.mapSteps.near(e.near, defaultStep), quoted: e.isJSON}
 }
 
 // styleInside returns the style among the entries of a collection: the one that they show, or else the outer one.
@@ -85,12 +85,12 @@ func (e *editor) flowCollection(p *part, shape *entry, outer flowStyle) {
 	} else {
 		e.put(brackets[:1])
 	}
-	comma := -1
-	e.eachSlot(p, func(s slot) {
+	comma, commaEnd := -1, -1
+	e.eachSlot(p, true, func(s slot) {
 		from, owner, style := s.entry, true, inner
 		if s.part != nil {
 			from, owner = s.part.from, s.part.owner
-		} else if !s.keep || !from.inFlow {
+		} else if !s.keep {
 			e.salvage(from, inner.margin, true)
 			return
 		}
@@ -119,10 +119,10 @@ func (e *editor) flowCollection(p *part, shape *entry, outer flowStyle) {
 			e.copy(from.start, from.end, shift, true)
 		}
 		e.margin = inner.margin
-		comma = e.endFlowEntry(s.part, from, stays, shift, owner)
+		comma, commaEnd = e.endFlowEntry(s.part, from, stays, shift, owner)
 	})
 	if comma >= 0 && (shape == nil || shape.last().comma == shape.last().end) {
-		e.out = slices.Delete(e.out, comma, comma+1)
+		e.out = slices.Delete(e.out, comma, commaEnd)
 	}
 	e.margin = outer.margin
 	switch {
@@ -138,16 +138,21 @@ func (e *editor) flowCollection(p *part, shape *entry, outer flowStyle) {
 	e.put(brackets[1:])
 }
 
-// endFlowEntry writes the comma and the comments after an entry, and returns the offset of the comma.
-func (e *editor) endFlowEntry(p *part, from *entry, stays bool, shift int, owner bool) (comma int) {
+// endFlowEntry writes the comma and the comments after an entry, and returns the range to cut if no comma is wanted.
+func (e *editor) endFlowEntry(p *part, from *entry, stays bool, shift int, owner bool) (comma, commaEnd int) {
 	if stays && from.comma > from.end {
 		e.copy(from.end, from.comma-len(","), shift, owner)
 	}
-	if from != nil && from.body == from.end && from.inFlow && (e.out[len(e.out)-1] == ':' || from.tagged) {
-		e.put(" ") // or the comma would be read as part of the key or tag
+	text := ","
+	if last := e.out[len(e.out)-1]; !e.inComment && last != ' ' && (last == ':' || (from != nil && from.tagged && from.body == from.end)) {
+		text = " ," // or the comma would be read as part of the key or tag
 	}
-	e.put(",")
-	comma = len(e.out) - len(",")
+	e.put(text)
+	if commaEnd = len(e.out); stays && from == from.parent.last() {
+		comma = commaEnd - len(text)
+	} else {
+		comma = commaEnd - len(",")
+	}
 	if stays && owner {
 		e.copy(from.comma, from.tail, shift, true)
 	} else if p != nil {
@@ -156,7 +161,7 @@ func (e *editor) endFlowEntry(p *part, from *entry, stays bool, shift int, owner
 	if p != nil && p.owner {
 		e.salvage(from, e.margin, true)
 	}
-	return comma
+	return comma, commaEnd
 }
 
 func (e *editor) flowEntry(p *part, inList bool, style flowStyle) {
@@ -169,6 +174,9 @@ func (e *editor) flowEntry(p *part, inList bool, style flowStyle) {
 		e.near = from.start
 	}
 	switch {
+	case fits && from.bare && len(p.parts) == 1 && p.parts[0].from == from.first():
+		e.flowEntry(&p.parts[0], false, style)
+		return
 	case inList:
 	case fits && e.keepsKey(p):
 		e.copy(from.start, from.colon, shift, p.owner)

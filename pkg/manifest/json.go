@@ -19,7 +19,11 @@ type jsonParser struct {
 func (d *Document) parseJSON() (*yaml.Node, error) {
 	p := jsonParser{doc: d, decoder: json.NewDecoder(bytes.NewReader(d.Text))}
 	p.decoder.UseNumber()
-	return p.value(0)
+	root, err := p.value(0)
+	if rest := bytes.TrimLeft(d.Text[p.decoder.InputOffset():], " \t\r\n"); err == nil && len(rest) > 0 {
+		return nil, d.syntaxError(len(d.Text)-len(rest), "kubectl reads this stream as JSON objects, and this is none")
+	}
+	return root, err
 }
 
 func (p *jsonParser) value(depth int) (*yaml.Node, error) {

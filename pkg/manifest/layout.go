@@ -151,3 +151,7 @@ func skipSpaces(text []byte, at int) int {
 	}
 	return at
 }
+
+func isBlank(text []byte, at int) bool {
+	return at >= len(text) || text[at] == ' ' || text[at] == '\t' || breakLength(text, at) > 0
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	yaml "go.yaml.in/yaml/v3"
 )
 
@@ -115,7 +116,42 @@ func (d *Document) parseYAML() (*yaml.Node, error) {
 	if err != nil {
 		return nil, d.explain(err)
 	}
+	if syntax != nil && hasLoneBang(d.Text) {
+		d.restoreLoneTags(syntax)
+	}
 	return syntax, nil
+}
+
+// hasLoneBang looks for an exclamation mark that may be a tag all by itself.
+func hasLoneBang(text []byte) bool {
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(text[at:], '!')
+		if i < 0 {
+			return false
+		}
+		if at += i; isBlank(text, at+1) {
+			return true
+		}
+	}
+}
+
+// restoreLoneTags marks the nodes that have the tag "!". The parser drops it, but for kubectl it makes a scalar a string.
+func (d *Document) restoreLoneTags(y *yaml.Node) {
+	at := d.offset(y)
+	isFirstKeys := y.Kind == yaml.MappingNode && len(y.Content) > 0 && d.offset(y.Content[0]) == at
+	if y.Anchor != "" && bytes.HasPrefix(d.Text[at:], []byte("&")) {
+		at = skipSpaces(d.Text, at+len("&")+len(y.Anchor))
+	}
+	if !isFirstKeys && bytes.HasPrefix(d.Text[at:], []byte("!")) && isBlank(d.Text, at+1) {
+		if y.Style |= yaml.TaggedStyle; y.Value == "<<" {
+			y.Tag = mergeTag
+		} else {
+			y.Tag = "!"
+		}
+	}
+	for _, child := range y.Content {
+		d.restoreLoneTags(child)
+	}
 }
 
 var errTrailingText = errors.New("text after the end of the document")
@@ -124,6 +160,12 @@ func decodeYAML(text []byte) (*yaml.Node, error) {
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		// kubectl ends the last line, which adds a line break to a block scalar there.
 		text = append(text[:len(text):len(text)], '\n')
+	}
+	if hasIdleTab(text) {
+		// Around comments the parser lets tabs pass that kubectl's refuses, so that one is asked.
+		if err := yamlv2.Unmarshal(text, &skippedValue{}); err != nil {
+			return nil, err
+		}
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	var documents [2]yaml.Node
@@ -136,6 +178,19 @@ func decodeYAML(text []byte) (*yaml.Node, error) {
 		return nil, errTrailingText
 	}
 	return documents[0].Content[0], nil
+}
+
+// hasIdleTab looks for a tab that has only a comment, or nothing, after it on its line.
+func hasIdleTab(text []byte) bool {
+	for {
+		i := bytes.IndexByte(text, '\t')
+		if i < 0 {
+			return false
+		}
+		if text = text[skipSpaces(text, i):]; isBlank(text, 0) || text[0] == '#' {
+			return true
+		}
+	}
 }
 
 func (d *Document) syntaxError(offset int, message string) *SyntaxError {

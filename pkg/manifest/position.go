@@ -101,8 +101,12 @@ func (d *Document) offset(y *yaml.Node) int {
 		return len(d.Text)
 	}
 	c := cursor{lineStart: lines[y.Line-1], offset: lines[y.Line-1]}
-	if d.cursor.lineStart == c.lineStart && d.cursor.characters < y.Column {
+	if d.cursor.lineStart == c.lineStart {
 		c = d.cursor
+	}
+	for ; c.characters >= max(y.Column, 1); c.characters-- {
+		_, size := utf8.DecodeLastRune(d.Text[:c.offset])
+		c.offset -= size
 	}
 	for ; c.characters < y.Column-1 && c.offset < len(d.Text); c.characters++ {
 		_, size := utf8.DecodeRune(d.Text[c.offset:])

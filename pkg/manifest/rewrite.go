@@ -11,7 +11,6 @@ import (
 // An editor writes a target tree, drawing on the old text wherever that is still right.
 type editor struct {
 	writer
-	chunk Chunk
 	// anchors holds the value that each anchor has at the end of the output.
 	anchors map[string]*Node
 	// meanings holds the values of the syntax that valueThen was asked about.
@@ -58,13 +57,14 @@ func (d *Document) edit(target *Node) ([]byte, error) {
 	if l == nil {
 		return nil, fmt.Errorf("the layout of line %d is not one that can be edited", d.PositionAt(min(lost, len(d.Text))).Line)
 	}
-	e := editor{chunk: d.Chunk, listSteps: 1}
-	e.writer = writer{layout: l, padding: " ", lineBreak: lineBreak, out: make([]byte, 0, len(text)+len(text)/4)}
+	e := editor{listSteps: 1}
+	e.writer = writer{layout: l, isJSON: d.JSON, padding: " ", lineBreak: lineBreak, out: make([]byte, 0, len(text)+len(text)/4)}
 	if !d.JSON {
 		e.inlineLists = 1
 	}
 	e.root(l.plan(target, d.Root))
-	if end := len(e.out) - len(lineBreak); unended && end > 0 && e.out[len(e.out)-1] == lineBreak[len(lineBreak)-1] {
+	if unended && bytes.HasSuffix(e.out, []byte(lineBreak[len(lineBreak)-1:])) {
+		// An empty last line keeps its end: it may belong to a block scalar.
 		if trimmed := bytes.TrimSuffix(e.out[:len(e.out)-1], []byte("\r")); !bytes.HasSuffix(trimmed, []byte("\n")) {
 			return trimmed, nil
 		}

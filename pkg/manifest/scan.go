@@ -24,7 +24,7 @@ func scanLayout(text []byte, body int, root *yaml.Node) (*layout, int) {
 	l := &layout{text: text, entries: make(map[*yaml.Node]*entry, count)}
 	s := scanner{layout: l, free: make([]entry, count-1), line: body, lost: -1}
 	at := s.skip(body)
-	if at == s.line && bytes.HasPrefix(text[at:], []byte(separator)) && s.isBlank(at+len(separator)) {
+	if at == s.line && bytes.HasPrefix(text[at:], []byte(separator)) && isBlank(s.text, at+len(separator)) {
 		at = s.skip(at + len(separator))
 	}
 	l.root = entry{syntax: root, lead: at, start: at, colon: at, indent: at - s.line}
@@ -46,10 +46,6 @@ func (s *scanner) char(at int) byte {
 		return 0
 	}
 	return s.text[at]
-}
-
-func (s *scanner) isBlank(at int) bool {
-	return at >= len(s.text) || s.text[at] == ' ' || s.text[at] == '\t' || breakLength(s.text, at) > 0
 }
 
 // expect steps over a character that must be there.
@@ -94,7 +90,7 @@ func (s *scanner) properties(y *yaml.Node, at int) (end int, tagged bool) {
 		case s.char(next) == '&' && anchor != "":
 			at, anchor = min(next+len("&")+len(anchor), len(s.text)), ""
 		case s.char(next) == '!' && !tagged && y.Style&yaml.TaggedStyle != 0:
-			for at, tagged = next, true; !s.isBlank(at); {
+			for at, tagged = next, true; !isBlank(s.text, at); {
 				at++
 			}
 		default:
@@ -165,7 +161,7 @@ func (s *scanner) child(e *entry) {
 
 func (s *scanner) key(e *entry) {
 	at := e.start
-	if s.char(at) == '?' && (e.inFlow || s.isBlank(at+1)) {
+	if s.char(at) == '?' && (e.inFlow || isBlank(s.text, at+1)) {
 		at++
 	}
 	at, _ = s.properties(e.key, at)
@@ -176,7 +172,7 @@ func (s *scanner) key(e *entry) {
 	}
 	e.colon = e.keyEnd
 	next := s.skip(e.keyEnd)
-	if s.char(next) == ':' && (e.inFlow || (s.isBlank(next+1) && (s.line <= e.start || next-s.line == e.indent))) {
+	if s.char(next) == ':' && (e.inFlow || (isBlank(s.text, next+1) && (s.line <= e.start || next-s.line == e.indent))) {
 		e.colon = next + 1
 	}
 }
@@ -304,7 +300,7 @@ func (s *scanner) match(value string, at int) int {
 	}
 	for i := range len(value) {
 		if c := value[i]; c != ' ' && c != '\t' && c != '\n' {
-			for s.char(at) != c && at < len(s.text) && s.isBlank(at) {
+			for s.char(at) != c && at < len(s.text) && isBlank(s.text, at) {
 				at += max(breakLength(s.text, at), 1)
 			}
 			at = s.expect(at, c)

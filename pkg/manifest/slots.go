@@ -3,6 +3,8 @@ package manifest
 import (
 	"maps"
 	"slices"
+
+	yaml "go.yaml.in/yaml/v3"
 )
 
 // A slot is one step in writing a collection: a part, or else an entry of the text that no part stands for.
@@ -16,7 +18,7 @@ type slot struct {
 
 // eachSlot visits what a collection consists of, in the order in which it is written.
 // Whether a merge holds depends on the anchors written so far, so the slots cannot be listed beforehand.
-func (e *editor) eachSlot(p *part, visit func(slot)) {
+func (e *editor) eachSlot(p *part, inFlow bool, visit func(slot)) {
 	switch {
 	case !p.ownsShape():
 		for i := range p.parts {
@@ -25,7 +27,7 @@ func (e *editor) eachSlot(p *part, visit func(slot)) {
 	case p.Kind == List:
 		eachItem(p, visit)
 	default:
-		m := mapWalk{editor: e, parent: p, visit: visit}
+		m := mapWalk{editor: e, parent: p, inFlow: inFlow, visit: visit}
 		m.run()
 	}
 }
@@ -58,6 +60,8 @@ func eachItem(p *part, visit func(slot)) {
 type mapWalk struct {
 	*editor
 	parent *part
+	// inFlow is set if the map is written in brackets.
+	inFlow bool
 	visit  func(slot)
 	// waiting are the new keys that are due.
 	waiting []*part
@@ -79,9 +83,9 @@ func (m *mapWalk) run() {
 	for i := range entries {
 		switch entry := &entries[i]; {
 		case entry.isMerge():
-			m.visit(slot{entry: entry, keep: m.keepsMerge(entry)})
+			m.visit(slot{entry: entry, keep: entry.inFlow == m.inFlow && m.keepsMerge(entry)})
 		case entry.owner == nil:
-			m.visit(slot{entry: entry, keep: m.isOverridden(entry) && m.keepsText(entry)})
+			m.visit(slot{entry: entry, keep: entry.inFlow == m.inFlow && m.isOverridden(entry) && m.keepsText(entry)})
 		case entry.owner.index < len(m.parent.parts) && entry.owner == &m.parent.parts[entry.owner.index]:
 			if i > lastMerge { // a merge overrides the keys above it
 				m.writeWaiting()
@@ -134,7 +138,7 @@ func (m *mapWalk) isOverridden(entry *entry) bool {
 // keepsMerge reports whether a "<<" entry can stay: it must bring no key that the target lacks, nor override one.
 func (m *mapWalk) keepsMerge(merge *entry) bool {
 	sources := []*entry{merge}
-	if merge.isCollection() && len(merge.syntax.Content) == len(merge.children) {
+	if merge.syntax.Kind == yaml.SequenceNode {
 		sources = nil
 		for i := range merge.children {
 			sources = append(sources, &merge.children[i])
@@ -150,7 +154,14 @@ func (m *mapWalk) keepsMerge(merge *entry) bool {
 	}
 	for key, value := range brought {
 		p := m.find(key)
-		if p == nil || (p.staysIn(m.parent) && p.from.start < merge.start && !p.Equal(value)) {
+		if p == nil {
+			return false
+		}
+		overridable := !NeedsQuotes(key) // 80 and "80" do not override each other
+		if p.staysIn(m.parent) {
+			overridable = p.from.start > merge.start
+		}
+		if !overridable && !p.Equal(value) {
 			return false
 		}
 	}

@@ -42,11 +42,14 @@ func (e *editor) writeScalar(p *part, style flowStyle) {
 
 // writeKey writes a key and its colon, in the quotes of the key that it had.
 func (e *editor) writeKey(p *part, style flowStyle) {
-	var quotes yaml.Style
+	var written yaml.Node
 	if p.from != nil && p.from.key != nil {
-		quotes = p.from.key.Style
+		written = *resolveAlias(p.from.key)
 	}
-	key := e.spell(p.Key, quotes, style)
+	key := e.spell(p.Key, written.Style, style)
+	if written.Style == 0 && written.Value != "" && p.Key == p.written.Key && NeedsQuotes(written.Value) && !style.quoted {
+		key = written.Value // for a merge, 80 and "80" are different keys
+	}
 	if len(key) <= maxSimpleKey {
 		e.put(key + ":")
 		return
@@ -59,7 +62,7 @@ func (e *editor) writeKey(p *part, style flowStyle) {
 
 // spell writes a string on one line: in the quotes given if it allows them, and in some if it needs them.
 func (e *editor) spell(text string, quotes yaml.Style, style flowStyle) string {
-	if e.chunk.JSON {
+	if e.isJSON {
 		return string(appendJSONString(nil, text))
 	}
 	if quotes &= yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle; quotes == 0 && !style.quoted {

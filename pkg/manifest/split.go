@@ -27,6 +27,8 @@ type Splitter struct {
 	pending []byte
 	chunk   Chunk
 	notJSON bool
+	// jsonValues counts the JSON chunks. After two, kubectl no longer falls back on YAML.
+	jsonValues int
 	// unfinished is set while the pieces of an oversize document are handed out.
 	unfinished bool
 	err        error
@@ -72,8 +74,10 @@ func (s *Splitter) Next() bool {
 			s.fill()
 			continue
 		}
-		next.JSON, next.Oversize = isJSON, next.Continued || end >= MaxDocumentBytes
-		s.notJSON = !isJSON
+		next.JSON, next.Oversize = isJSON || s.jsonValues > 1, next.Continued || end >= MaxDocumentBytes
+		if s.notJSON = !isJSON; isJSON {
+			s.jsonValues++
+		}
 		next.Text, s.pending = s.pending[:end:end], s.pending[end:]
 		s.chunk = next
 		return end > 0
@@ -104,11 +108,9 @@ func (s *Splitter) documentEnd() (end int, isJSON bool) {
 				return -1, false
 			case len(after) == 0:
 				return len(s.pending), true
-			case after[0] == '#':
-				// A comment makes it YAML.
 			case rest[0] == '\n':
 				return len(s.pending) - len(rest) + 1, true
-			case rest[0] == '{':
+			default:
 				return end, true
 			}
 		} else if errors.Is(err, io.ErrUnexpectedEOF) && s.reader != nil {
@@ -121,9 +123,12 @@ func (s *Splitter) documentEnd() (end int, isJSON bool) {
 	return -1, false
 }
 
+// A skippedValue makes a decoder check syntax and build nothing.
 type skippedValue struct{}
 
 func (*skippedValue) UnmarshalJSON([]byte) error { return nil }
+
+func (*skippedValue) UnmarshalYAML(func(any) error) error { return nil }
 
 // fill reads on, doubling what is pending so that a long document is searched only a few times.
 func (s *Splitter) fill() {

@@ -28,6 +28,9 @@ func (d *Document) explain(err error) *SyntaxError {
 		return len(d.Text)
 	}
 	index := min(max(reported-1, 0), len(lines)-1)
+	if strings.HasPrefix(problem, "exceeded max depth") {
+		return d.depthError(lines[index])
+	}
 	if len(d.Text) <= maxBisectBytes {
 		// The library names the line where the enclosing map began. The fault is on the first line
 		// after which the text already fails in the same way.
@@ -65,6 +68,8 @@ func plainWords(problem string) string {
 		return `a key has no ": " after it`
 	case problem == "found unexpected end of stream":
 		return "a quoted string is never closed"
+	case strings.HasPrefix(problem, "did not find expected ',' or"):
+		return "a bracket is never closed, or a comma is missing inside it"
 	case problem == "found character that cannot start any token":
 		return "a value starts with a character that YAML reserves, such as @, % or `; put it in quotes"
 	case strings.HasPrefix(problem, "unknown anchor"):

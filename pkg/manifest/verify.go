@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	yamlv2 "go.yaml.in/yaml/v2"
@@ -27,6 +28,9 @@ func verify(text []byte, isJSON bool, target *Node) error {
 		// That second step changes only odd keys and numbers, so it is spared if there are none.
 		if yamlv2.Unmarshal(text, &decoded) == nil && difference(decoded, target) == nil {
 			return nil
+		}
+		if hasRivalKeys(decoded) {
+			return errors.New(`a map would have one key both with and without quotes, such as 80 and "80"`)
 		}
 		var err error
 		if text, err = kubeyaml.YAMLToJSON(text); err != nil {
@@ -102,4 +106,24 @@ func mapDifference(n *Node, size int, get func(key string) (any, bool)) *Node {
 		}
 	}
 	return nil
+}
+
+// hasRivalKeys looks for keys of different types that are one key in JSON. kubectl picks among them at random.
+func hasRivalKeys(decoded any) bool {
+	switch value := decoded.(type) {
+	case []any:
+		return slices.ContainsFunc(value, hasRivalKeys)
+	case map[any]any:
+		for key, child := range value {
+			if _, isString := key.(string); !isString {
+				if _, found := value[fmt.Sprint(key)]; found {
+					return true
+				}
+			}
+			if hasRivalKeys(child) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -3,12 +3,15 @@ package manifest
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 // A writer builds the new text from pieces of the old and from new pieces.
 type writer struct {
 	*layout
 	out []byte
+	// isJSON is set for a JSON document, in whose strings YAML's rarer line breaks are mere characters.
+	isJSON bool
 	// padding is the character that indents: a space, or the tab of some JSON files.
 	padding string
 	// lineBreak is used until the output has a line whose end can be imitated.
@@ -93,14 +96,18 @@ func (w *writer) copy(from, to, shift int, withComments bool) {
 		w.putBytes(w.text[from:max(from, to)])
 		return
 	}
-	for wholeLine := false; from < to; wholeLine = true {
+	for wholeLine := false; from < to; wholeLine = !w.isJSON || w.text[from-1] < utf8.RuneSelf {
 		end, next := lineEnd(w.text[:to], from)
 		line, commented := w.text[from:end], false
 		if len(comments) > 0 && comments[0].start < end {
 			if commented = withComments && !comments[0].written; commented {
 				comments[0].written = true
 			} else if line = bytes.TrimRight(w.text[from:comments[0].start], " \t"); wholeLine && len(line) == 0 {
-				end = next
+				// The blank lines below go too, or a block scalar above might take them in.
+				for end = next; end < to && isBlank(w.text, skipSpaces(w.text, end)); {
+					end = min(w.nextLine(end), to)
+				}
+				next = end
 			}
 			comments = comments[1:]
 		}
