@@ -22,8 +22,9 @@ func (c *structureCheck) strayf(rule diag.Rule, entry *manifest.Node, format str
 
 func (c *structureCheck) unavailableField(entry *manifest.Node, field *apis.Field) {
 	release := c.pass.Release
-	// The field may have stood for one that is otherwise required.
-	entry.Parent.Flags |= manifest.Incomplete
+	if !c.lenient {
+		entry.Parent.Flags |= manifest.Incomplete // the field may have stood for one that is otherwise required
+	}
 	if release < field.Since {
 		c.strayf(diag.FieldTooNew, entry, "%q is new in Kubernetes %s, and the target is %s", field.Name, field.Since, release).
 			Helpf("remove it, or name a later release with --kubernetes-version")
@@ -38,6 +39,12 @@ func (c *structureCheck) unknownField(entry *manifest.Node, t *apis.Type) {
 	taken := entry.Parent.Get(meant) != nil
 	sameLetters := suggest.Fold(meant) == suggest.Fold(entry.Key)
 	switch {
+	case c.lenient && meant != "":
+		// This is only a warning, so it must not excuse the lack of the field that was meant.
+		if f.Helpf("did you mean %q?", meant); !taken {
+			f.WithFix(renameFix(entry, meant))
+		}
+	case c.lenient:
 	case !sameLetters && (c.adviseOtherVersion(f, entry) || c.adviseMove(f, entry, t)):
 	case meant != "":
 		f.Helpf("did you mean %q?", meant)
