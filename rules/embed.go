@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed packs/*.yaml
 var Packs embed.FS
+
+// Migrations holds migrations/SET.yaml: the conversions of one project's custom resources, likewise.
+//
+//go:embed migrations/*.yaml
+var Migrations embed.FS

@@ -60,7 +60,7 @@ func (c *crdCheck) run() {
 		faults = validation.ValidateCustomResourceDefinitionUpdate(context.Background(), &c.crd, &c.crd)
 		c.checkName()
 	} else {
-		faults = validation.ValidateCustomResourceDefinition(context.Background(), &c.crd)
+		faults = c.validate()
 	}
 	for _, fault := range faults {
 		c.report(fault)
@@ -68,6 +68,20 @@ func (c *crdCheck) run() {
 	for _, schema := range c.schemas() {
 		c.checkForRelease(schema, len(faults) == 0)
 	}
+}
+
+func (c *crdCheck) validate() field.ErrorList {
+	faults := validation.ValidateCustomResourceDefinition(context.Background(), &c.crd)
+	if !slices.ContainsFunc(faults, func(f *field.Error) bool { return strings.Contains(f.Detail, "schemas may not all be") }) {
+		return faults
+	}
+	// The schemas differ only in ways that the server overlooks, so it keeps the first for all versions.
+	spec := &c.crd.Spec
+	spec.Validation = spec.Versions[0].Schema
+	for i := range spec.Versions {
+		spec.Versions[i].Schema = nil
+	}
+	return validation.ValidateCustomResourceDefinition(context.Background(), &c.crd)
 }
 
 func (c *crdCheck) checkName() {
@@ -194,7 +208,7 @@ func (c *crdCheck) isArtefact(fault *field.Error) bool {
 	case path == "spec.names.singular" || path == "spec.names.listKind":
 		return !c.place(path).IsWritten() // made from the kind, whose own fault is reported
 	}
-	return !c.beta && strings.Contains(fault.Detail, "may not all be set to identical values")
+	return false
 }
 
 func (c *crdCheck) report(fault *field.Error) {

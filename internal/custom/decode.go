@@ -174,9 +174,6 @@ func (d schemaDecoder) decodeOther(s *apiextensions.JSONSchemaProps, n *manifest
 		s.Ref = new(n.Str())
 	case "dependencies":
 		s.Dependencies = apiextensions.JSONSchemaDependencies{} // refused, whatever it holds
-		for _, entry := range n.Entries() {
-			s.Dependencies[entry.Key] = apiextensions.JSONSchemaPropsOrStringArray{}
-		}
 	case "x-kubernetes-preserve-unknown-fields":
 		s.XPreserveUnknownFields = new(n.Bool())
 	case "x-kubernetes-embedded-resource":

@@ -50,6 +50,12 @@ func (d *Definition) Version(name string) *Version {
 	return nil
 }
 
+// Serves reports whether a version is listed and served.
+func (d *Definition) Serves(name string) bool {
+	v := d.Version(name)
+	return v != nil && v.Served
+}
+
 // Preferred returns the most stable version that is served and not deprecated, or nil.
 func (d *Definition) Preferred() *Version {
 	for _, v := range d.Versions {

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/kconv/kconv/internal/custom"
+	"github.com/kconv/kconv/internal/migrate"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
-	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -17,6 +17,8 @@ type customResources struct {
 	// catalog holds the supplied CRDs and those of a pipe. complete adds the rest to it, on first use.
 	catalog  *custom.Catalog
 	complete func() *custom.Catalog
+	// migrations holds the user's rules, and from its first use the built-in ones.
+	migrations func() *migrate.Rules
 }
 
 func (r *run) setUpCustomResources() error {
@@ -29,6 +31,9 @@ func (r *run) setUpCustomResources() error {
 		r.gatherDefinitions()
 		return r.custom.catalog
 	})
+	if err := r.setUpMigrations(); err != nil {
+		return err
+	}
 	if err := r.supplyDefinitions(); err != nil {
 		return err
 	}
@@ -43,12 +48,6 @@ func (o *object) lintCustom(pass *apis.Pass) {
 	if o.run.RequireSchemas {
 		pass.Errorf(diag.MissingSchema, view.Of(o.written).Field("kind"), "there is no schema for %s", manifest.QuoteText(o.gvk.String())).
 			Helpf("add its CRD to the input, or name it with --crds or --schema-location")
-	}
-}
-
-func (c *conversion) convertCustom(pass *apis.Pass) {
-	if options := c.run.convertOptions(); convert.Wanted(pass, c.written, options) {
-		c.Result = convert.Object(pass, c.written, options)
 	}
 }
 

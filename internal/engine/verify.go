@@ -13,7 +13,11 @@ import (
 // verify validates a converted object. A fault that the conversion would introduce blocks it; one that
 // was there before is reported and blocks nothing.
 func (c *conversion) verify() {
-	if c.Outcome != convert.Converted || c.version == nil || c.Version == nil || c.Version.Schema() == nil {
+	if c.Outcome == convert.Converted && c.version == nil {
+		c.verifyCustom()
+		return
+	}
+	if c.Outcome != convert.Converted || c.Version == nil || c.Version.Schema() == nil {
 		return
 	}
 	pass := c.run.newPass(c.Version.GVK)
@@ -25,9 +29,12 @@ func (c *conversion) verify() {
 	}
 	pass = c.run.newPass(c.gvk)
 	checkHub(pass, c.written, c.version)
-	before := errorsOf(pass.Findings())
-	c.findings = append(c.findings, before...)
+	c.weigh(errorsOf(pass.Findings()), after)
+}
 
+// weigh reports the faults that an object had before its conversion, and gives that up if there are others after it.
+func (c *conversion) weigh(before, after []*apis.Finding) {
+	c.findings = append(c.findings, before...)
 	known := map[fault]bool{}
 	for _, f := range errorsOf(c.findings) {
 		known[faultOf(f)] = true
@@ -36,7 +43,7 @@ func (c *conversion) verify() {
 	if len(introduced) == 0 {
 		return
 	}
-	pass = c.run.newPass(c.gvk)
+	pass := c.run.newPass(c.gvk)
 	for _, f := range introduced {
 		reason := pass.Errorf(diag.ManualConversion, f.At, "%s is left as it is, because %s would refuse it: %s", c.gvk.Kind, c.Version.APIVersion(), f.Message)
 		reason.OnKey, reason.Related, reason.Help = f.OnKey, f.Related, f.Help
