@@ -1,0 +1,60 @@
+package apiserver
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/kconv/kconv/tools/conformance/cases"
+)
+
+func (r reply) answer() cases.Answer {
+	if r.code < http.StatusMultipleChoices {
+		answer := cases.Answer{Verdict: cases.Accepted}
+		warnings, _ := utilnet.ParseWarningHeaders(r.warnings) // one that cannot be read is left out
+		for _, warning := range warnings {
+			answer.Warnings = append(answer.Warnings, warning.Text)
+		}
+		return answer
+	}
+	var status metav1.Status
+	if err := json.Unmarshal(r.body, &status); err != nil {
+		return cases.Answer{Verdict: cases.Undecided, Causes: []cases.Cause{{Message: string(r.body)}}}
+	}
+	// A name that is taken, or a Binding's missing pod, is noticed only after validation.
+	if status.Reason == metav1.StatusReasonAlreadyExists || (r.code == http.StatusNotFound && status.Details != nil && status.Details.Kind == "pods") {
+		return cases.Answer{Verdict: cases.Accepted}
+	}
+	answer := cases.Answer{Verdict: cases.Undecided, Causes: causes(&status)}
+	blamesObject := r.code == http.StatusBadRequest || r.code == http.StatusUnprocessableEntity
+	if blamesObject && slices.ContainsFunc(answer.Causes, func(c cases.Cause) bool { return !dependsOnCluster(c.Message) }) {
+		answer.Verdict = cases.Rejected
+	}
+	return answer
+}
+
+func causes(status *metav1.Status) []cases.Cause {
+	if status.Details == nil || len(status.Details.Causes) == 0 {
+		// A decoding fault comes as one sentence, after an opening that is the same for all.
+		_, fault, found := strings.Cut(status.Message, " cannot be handled as a ")
+		if !found {
+			fault = status.Message
+		}
+		return []cases.Cause{{Reason: string(status.Reason), Message: fault}}
+	}
+	var list []cases.Cause
+	for _, cause := range status.Details.Causes {
+		list = append(list, cases.Cause{Field: cause.Field, Reason: string(cause.Type), Message: cause.Message})
+	}
+	return list
+}
+
+// dependsOnCluster recognises complaints about the ranges and IP families that this server happens to have.
+func dependsOnCluster(message string) bool {
+	phrases := []string{"allocate IP", "already allocated", "valid range", "on this cluster", "cluster is not configured", "dual-stack cluster"}
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+}

@@ -1,0 +1,70 @@
+// Command conformance measures kconv against a real kube-apiserver. docs/conformance.md describes it.
+//
+//	go run ./tools/conformance run -release 1.34 -count 20000 -save cases.jsonl.gz
+//	go run ./tools/conformance replay -kinds Pod,Job cases.jsonl.gz
+//	go run ./tools/conformance roundtrip
+//
+// It exits with 1 if kconv falls short, and with 2 if it could not run.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+const usage = `usage: conformance COMMAND [FLAGS]; -h after a command lists its flags
+
+  run        generate cases, and ask both a server and kconv
+  replay     ask kconv about saved cases, with no server
+  roundtrip  convert the every-field fixtures of k8s.io/api to each other version and back`
+
+// errFellShort means that the tool ran, and found kconv wanting.
+var errFellShort = errors.New("kconv falls short")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	err := dispatch(ctx, os.Args[1:])
+	stop()
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "conformance:", err)
+	if errors.Is(err, errFellShort) {
+		os.Exit(1)
+	}
+	os.Exit(2)
+}
+
+func dispatch(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return errors.New(usage)
+	}
+	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
+	switch args[0] {
+	case "run":
+		return run(ctx, flags, args[1:])
+	case "replay":
+		return replay(ctx, flags, args[1:])
+	}
+	return errors.New(usage)
+}
+
+// A listFlag takes values with commas between them, and may be repeated.
+type listFlag []string
+
+func (l *listFlag) String() string { return strings.Join(*l, ",") }
+
+func (l *listFlag) Set(values string) error {
+	*l = append(*l, strings.Split(values, ",")...)
+	return nil
+}
+
+// admits reports whether a value is listed, or nothing is.
+func (l *listFlag) admits(value string) bool { return len(*l) == 0 || slices.Contains(*l, value) }
