@@ -1,0 +1,77 @@
+package validate
+
+import (
+	"github.com/kconv/kconv/pkg/apis/view"
+	"github.com/kconv/kconv/pkg/apis/view/networking"
+	"github.com/kconv/kconv/pkg/diag"
+)
+
+func (c checker) networkPolicy(policy networking.NetworkPolicy) {
+	spec := policy.Spec()
+	c.labelSelector(spec.PodSelector())
+	for rule := range spec.Ingress().Values() {
+		c.trafficRule(rule.Ports(), rule.From())
+	}
+	for rule := range spec.Egress().Values() {
+		c.trafficRule(rule.Ports(), rule.To())
+	}
+	c.maxItems(spec.PolicyTypes().Place, 2)
+	for direction := range spec.PolicyTypes().Values() {
+		c.oneOf(direction, "Ingress", "Egress")
+	}
+}
+
+func (c checker) trafficRule(ports view.List[networking.NetworkPolicyPort], peers view.List[networking.NetworkPolicyPeer]) {
+	for port := range ports.Values() {
+		c.portProtocol(port.Protocol())
+		c.portSpan(port.Port(), port.EndPort())
+	}
+	for peer := range peers.Values() {
+		pods, namespaces, block := peer.PodSelector(), peer.NamespaceSelector(), peer.IPBlock()
+		const help = "give the addresses an entry of their own"
+		switch {
+		case block.IsSet() && pods.IsSet():
+			c.exclusive(block.Place, pods.Place).Helpf(help)
+		case block.IsSet() && namespaces.IsSet():
+			c.exclusive(block.Place, namespaces.Place).Helpf(help)
+		case !block.IsSet() && !pods.IsSet() && !namespaces.IsSet():
+			c.noneOf(peer.Place, pods.Place, namespaces.Place, block.Place)
+		}
+		c.labelSelector(pods)
+		c.labelSelector(namespaces)
+		if block.IsSet() {
+			c.ipBlock(block)
+		}
+	}
+}
+
+func (c checker) portSpan(first view.IntOrString, last view.Int) {
+	if first.IsSet() {
+		c.portOrName(first)
+	}
+	switch {
+	case !last.IsSet():
+	case !first.IsSet():
+		c.missingWhen(first.Place, last.Place, "when endPort is set")
+	case first.IsString():
+		c.conflict(last.Place, first.Place, "when port is a name")
+	case c.port(last) && last.Get() < first.Int():
+		c.below(last.Place, first.Place)
+	}
+}
+
+// below reports a value that must be at least as large as another.
+func (c checker) below(at, bound view.Place) {
+	because(c.Errorf(diag.OutOfRange, at, "%s is less than %s", describe(at), describe(bound)), bound).
+		Helpf("use %s or more", bound.Quote())
+}
+
+func (c checker) ipBlock(block networking.IPBlock) {
+	whole, wholeOK := c.cidr(block.CIDR())
+	for value := range block.Except().Values() {
+		if part, ok := c.cidr(value); ok && wholeOK && (!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
+			because(c.invalid(value.Place, "is not a part of %s", describe(block.CIDR().Place)), block.CIDR().Place).
+				Helpf("use a smaller range inside it")
+		}
+	}
+}
