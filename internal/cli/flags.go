@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kconv/kconv/internal/config"
+	"github.com/kconv/kconv/internal/discover"
+	"github.com/kconv/kconv/internal/rules"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/kconv"
 )
@@ -72,7 +74,10 @@ func (in *inputFlags) load(cmd *cobra.Command) (*config.Config, error) {
 	settings.Rules = append(settings.Rules, in.given.Rules...)
 	override(cmd, "strict", &settings.Strict, in.given.Strict)
 	settings.ListSkips, settings.Stdin = in.given.ListSkips, cmd.InOrStdin()
-	return settings, nil
+	return settings, settings.CheckRules(func() ([]string, error) {
+		own, err := rules.Load(discover.NewDisk(nil), settings.Rules)
+		return own.Names(), err
+	})
 }
 
 // override stores a flag's value if the flag was given.

@@ -10,6 +10,7 @@ import (
 	"github.com/kconv/kconv/internal/baseline"
 	"github.com/kconv/kconv/internal/config"
 	"github.com/kconv/kconv/internal/report"
+	"github.com/kconv/kconv/internal/rules"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/kconv"
 )
@@ -46,6 +47,7 @@ A PATH is a file, a folder or "-". With none, kconv reads piped standard input, 
 	flags.BoolVar(&l.given.ReportUnusedIgnores, "report-unused-ignores", false, "warn of kconv:ignore comments that hide nothing")
 	flags.StringVar(&l.baseline, "baseline", "", "hide the findings recorded in a `file`")
 	flags.StringVar(&l.writeBaseline, "write-baseline", "", "record the present findings in a `file`")
+	complete(cmd, "enable", rules.Optional)
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/kconv/kconv/internal/discover"
+	"github.com/kconv/kconv/internal/rules/relations"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
 )
@@ -19,12 +20,13 @@ const maxFindingsPerFile = 50_000
 // A collector takes processed batches in order, and builds the report and the output.
 type collector struct {
 	*run
-	report diag.Report
-	output output
-	states map[string]*fileState
-	done   int
-	fitted []string
-	oldest apis.Release
+	report  diag.Report
+	output  output
+	states  map[string]*fileState
+	records []*relations.Record
+	done    int
+	fitted  []string
+	oldest  apis.Release
 }
 
 // A fileState is what decides which of a file's findings are kept.
@@ -116,6 +118,7 @@ func (c *collector) add(b *batch) {
 		}
 	}
 	c.addGaps(b)
+	c.records = append(c.records, b.records...)
 	if len(b.diagnostics) > 0 || len(b.ignores) > 0 {
 		state := c.state(b.file)
 		state.ignores = append(state.ignores, b.ignores...)
@@ -198,6 +201,7 @@ func (c *collector) fileError(file *discover.File, what string, err error) {
 
 // finish adds what can be known only once every file has been seen.
 func (c *collector) finish() {
+	c.checkRelations()
 	if c.ReportUnusedIgnores && !c.converting {
 		for _, state := range c.states {
 			c.reportUnusedIgnores(state)

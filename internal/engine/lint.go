@@ -55,6 +55,7 @@ func (l *linter) visit(o *object) {
 		o.lint(pass)
 	}
 	if !o.isList() {
+		o.record = o.newRecord()
 		l.objects = append(l.objects, o)
 	}
 	findings := o.excused(pass.Findings())
@@ -78,6 +79,9 @@ func (o *object) items(pass *apis.Pass) []*manifest.Node {
 func (o *object) count() {
 	b := o.batch
 	b.objects++
+	if o.record != nil {
+		b.records = append(b.records, o.record)
+	}
 	if o.partly != "" {
 		b.partly = append(b.partly, o.partly)
 	}
@@ -90,6 +94,7 @@ func (o *object) lint(pass *apis.Pass) {
 	if o.version == nil {
 		if !validate.UnknownType(pass, o.written) {
 			o.lintCustom(pass)
+			o.checkRules(pass, o.written)
 		}
 		return
 	}
@@ -97,7 +102,7 @@ func (o *object) lint(pass *apis.Pass) {
 	if o.version.Schema() != nil {
 		validate.Structure(pass, o.written, o.version.Schema())
 	}
-	checkHub(pass, o.written, o.version)
+	o.checkRules(pass, checkHub(pass, o.written, o.version))
 }
 
 // checkHub takes an object to its hub, defaults it, and gives the server's verdict on it. It returns the hub.

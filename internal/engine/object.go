@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/kconv/kconv/internal/rules/relations"
+	"github.com/kconv/kconv/internal/rules/workload"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/diag"
@@ -21,6 +23,9 @@ type object struct {
 	implied bool
 	// partly says why the object can only be partly checked, if that is so.
 	partly diag.Reason
+	// checked is what the rules saw, until record has been made of it.
+	checked workload.Object
+	record  *relations.Record
 }
 
 // newObject identifies a written node, which is an item of list if that is not nil.

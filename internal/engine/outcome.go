@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/kconv/kconv/internal/rules/relations"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
 )
@@ -13,6 +14,7 @@ type outcome struct {
 	// printed holds each chunk in the syntax asked for, by its index, where that is not its own.
 	printed map[int][]byte
 	ignores []*ignore
+	records []*relations.Record
 	skips   []diag.Skip
 	// partly has an entry for each object that was only partly checked, and noSchema one for each that had no schema.
 	partly   []diag.Reason

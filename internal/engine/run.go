@@ -12,6 +12,7 @@ import (
 
 	"github.com/kconv/kconv/internal/custom"
 	"github.com/kconv/kconv/internal/discover"
+	"github.com/kconv/kconv/internal/rules"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/defaults"
@@ -28,6 +29,8 @@ type run struct {
 	disk       discover.Disk
 	files      []*discover.File
 	severities []severityScope
+	// rules is nil in a conversion.
+	rules *rules.Set
 	// repository lists the inputs and the other files of their repositories, on first use.
 	repository    func() []*discover.File
 	workingFolder func() (string, error)
@@ -122,7 +125,7 @@ func newRun(paths []string, options Options, converting bool) (*run, error) {
 	}
 	r.files = finder.Find(paths)
 	r.repository = sync.OnceValue(func() []*discover.File { return discover.Repository(r.disk, r.files) })
-	for _, setUp := range []func() error{r.checkOptions, r.checkOutputVersions, r.setUpSeverities, r.setUpOverlays, r.setUpCustomResources} {
+	for _, setUp := range []func() error{r.checkOptions, r.checkOutputVersions, r.setUpSeverities, r.setUpRules, r.setUpOverlays, r.setUpCustomResources} {
 		if err := setUp(); err != nil {
 			return nil, err
 		}

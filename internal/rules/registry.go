@@ -16,30 +16,31 @@ import (
 
 	"github.com/kconv/kconv/internal/rules/checkfile"
 	"github.com/kconv/kconv/pkg/diag"
+	"github.com/kconv/kconv/pkg/manifest"
 	embedded "github.com/kconv/kconv/rules"
 )
 
 // A Rule describes a kind of finding.
 type Rule struct {
-	Name diag.Rule `yaml:"name"`
+	Name diag.Rule `json:"name" yaml:"name"`
 	// Severity is the usual one, unless the configuration says otherwise.
-	Severity diag.Severity `yaml:"severity"`
+	Severity diag.Severity `json:"severity" yaml:"severity"`
 	// Pack is the name that switches the rule on. It is empty for a rule that is on by default.
-	Pack string `yaml:"pack"`
+	Pack string `json:"pack,omitempty" yaml:"pack"`
 	// Summary says in one sentence what the rule finds. Reason says why that matters, in Markdown.
-	Summary string `yaml:"summary"`
-	Reason  string `yaml:"reason"`
-	Fix     Safety `yaml:"fix"`
+	Summary string `json:"summary" yaml:"summary"`
+	Reason  string `json:"reason,omitempty" yaml:"reason"`
+	Fix     Safety `json:"fix,omitempty" yaml:"fix"`
 	// Bad is YAML that the rule reports, and Good is YAML that it does not. A rule that is not about
 	// what a manifest says has neither.
-	Bad  string `yaml:"bad"`
-	Good string `yaml:"good"`
+	Bad  string `json:"bad,omitempty" yaml:"bad"`
+	Good string `json:"good,omitempty" yaml:"good"`
 	// Target is "pod" or "container" if an example with no kind is only that part of a manifest.
-	Target string `yaml:"target"`
+	Target string `json:"target,omitempty" yaml:"target"`
 	// Command holds the arguments under which the examples hold, if "lint" and the pack are not enough.
-	Command string `yaml:"command"`
+	Command string `json:"command,omitempty" yaml:"command"`
 	// Topic is the heading under which the rule is listed.
-	Topic string `yaml:"-"`
+	Topic string `json:"topic,omitempty" yaml:"-"`
 }
 
 // Safety says whether "lint --fix" mends a rule's findings.
@@ -119,6 +120,17 @@ func Names() []string {
 	return names
 }
 
+// Optional returns what can be switched on: the packs, and then their rules.
+func Optional() []string {
+	names := Packs()
+	for _, rule := range registry() {
+		if rule.Pack != "" && rule.Pack != string(rule.Name) {
+			names = append(names, string(rule.Name))
+		}
+	}
+	return names
+}
+
 // packChecks returns the checks of a pack that are written as data.
 func packChecks(pack string) []*checkfile.Check {
 	name := "packs/" + pack + ".yaml"
@@ -136,12 +148,19 @@ func packChecks(pack string) []*checkfile.Check {
 func describe(check *checkfile.Check, pack string) Rule {
 	rule := Rule{
 		Name: check.Name, Severity: check.Severity, Pack: pack, Summary: strings.TrimSpace(check.Summary),
-		Reason: check.Reason, Bad: check.Bad.Str(), Good: check.Good.Str(),
+		Reason: check.Reason, Bad: exampleText(check.Bad), Good: exampleText(check.Good),
 	}
 	if target := check.Targets[0]; target == checkfile.TargetPod || target == checkfile.TargetContainer {
 		rule.Target = target
 	}
 	return rule
+}
+
+func exampleText(example *manifest.Node) string {
+	if example == nil || example.Kind == manifest.String {
+		return example.Str()
+	}
+	return string(example.AppendYAML(nil))
 }
 
 // must is for the embedded files, which the tests read.

@@ -32,7 +32,7 @@ type Check struct {
 	Targets []string
 	// Bad and Good are the examples: YAML text, a map, or nil.
 	Bad, Good *manifest.Node
-	// Trusted exempts a built-in check from the cost limit, which is slow to enforce.
+	// Trusted marks a built-in check. It is spared the cost limit, which is slow to enforce, and only the tests run its examples.
 	Trusted bool
 
 	// each leads from the target to a list or map whose values are checked, and path from there to the field to report.

@@ -37,12 +37,12 @@ func Expand(target string, example *manifest.Node) *manifest.Node {
 	return pod
 }
 
-// RunExamples returns an error if a check's bad example passes it, or its good one does not.
+// RunExamples returns an error if the bad example of a user's check passes it, or its good one does not.
 func (p *Program) RunExamples(scheme *apis.Scheme) error {
 	for i := range p.checks {
 		c := &p.checks[i]
 		for _, example := range []*manifest.Node{c.Bad, c.Good} {
-			if example == nil {
+			if example == nil || c.Trusted {
 				continue
 			}
 			switch findings, err := c.tryOn(scheme, example); {

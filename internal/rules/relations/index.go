@@ -1,0 +1,301 @@
+package relations
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxCandidates bounds one search, so that a run's time is linear. A search that would pass it has no
+// answer, and nothing is reported on it.
+const maxCandidates = 2000
+
+// A set holds records of one kind, listed under every term that they can be looked for by.
+type set struct {
+	all   []*Record
+	terms map[term][]*Record
+}
+
+type term struct {
+	field      field
+	key, value string
+}
+
+type field uint8
+
+const (
+	byName field = iota
+	byLabel
+	byMember
+	byNamespace
+	byFile
+	byDir
+	// byWorld lists the records of exactly a world, and belowWorld those of the worlds inside it.
+	byWorld
+	belowWorld
+	// wildcard lists the records that any name or label may match.
+	wildcard
+)
+
+func (s *set) list(r *Record, f field, key, value string) {
+	t := term{f, key, value}
+	if listed := s.terms[t]; len(listed) == 0 || listed[len(listed)-1] != r {
+		s.terms[t] = append(listed, r)
+	}
+}
+
+func (s *set) add(r *Record) {
+	if s.terms == nil {
+		s.terms = map[term][]*Record{}
+	}
+	s.all = append(s.all, r)
+	if isPlaceholder(r.namespace) {
+		s.list(r, byNamespace, "", "")
+	} else {
+		s.list(r, byNamespace, r.namespace, "")
+	}
+	s.list(r, byFile, r.place.file, "")
+	s.list(r, byDir, r.place.dir, "")
+	s.list(r, byWorld, r.place.world, "")
+	for _, above := range worldsAbove(r.place.world) {
+		s.list(r, belowWorld, above, "")
+	}
+}
+
+func worldsAbove(world string) []string {
+	var above []string
+	for world != "" {
+		world = world[:strings.LastIndex(world[:len(world)-1], "/")+1]
+		above = append(above, world)
+	}
+	return above
+}
+
+// A reach says how far a search looks.
+type reach uint8
+
+const (
+	inFile reach = iota
+	inFolder
+	// inNamespace is all that is visible and names the same namespace.
+	inNamespace
+	// anywhere is all that is visible and may be in the same namespace.
+	anywhere
+)
+
+// A search looks for a record that passes a test, among the fewest candidates that its terms allow.
+type search struct {
+	*set
+	from      *place
+	namespace string
+	reach     reach
+	// candidates holds lists that together have every record which could pass.
+	candidates [][]*Record
+	count      int
+}
+
+func (s *set) search(from *Record, namespace string, r reach) *search {
+	q := &search{set: s, from: from.place, namespace: namespace, reach: r, candidates: [][]*Record{s.all}, count: len(s.all)}
+	switch r {
+	case inFile:
+		return q.among(term{byFile, q.from.file, ""})
+	case inFolder:
+		return q.among(term{byDir, q.from.dir, ""})
+	default:
+		return q
+	}
+}
+
+// among says that every record which could pass is listed under one of the terms.
+func (q *search) among(terms ...term) *search {
+	count := 0
+	for _, t := range terms {
+		count += len(q.terms[t])
+	}
+	if count < q.count {
+		q.candidates, q.count = q.candidates[:0], count
+		for _, t := range terms {
+			q.candidates = append(q.candidates, q.terms[t])
+		}
+	}
+	return q
+}
+
+func (q *search) reaches(r *Record) bool {
+	if !q.from.sees(r.place) {
+		return false
+	}
+	same := r.namespace == q.namespace
+	maybeSame := same || r.namespace == "" || q.namespace == "" || isPlaceholder(r.namespace) || isPlaceholder(q.namespace)
+	switch q.reach {
+	case inFile:
+		return r.place == q.from && maybeSame
+	case inFolder:
+		return r.place.dir == q.from.dir && same
+	case inNamespace:
+		return same && q.namespace != ""
+	default:
+		return maybeSame
+	}
+}
+
+// isPlaceholder tells a name that is filled in later, since no real one has such characters.
+func isPlaceholder(name string) bool { return strings.ContainsAny(name, "${") }
+
+// first returns a record that passes, or nil. It is unsure if there were too many to try.
+func (q *search) first(passes func(*Record) bool) (found *Record, sure bool) {
+	const few = 8
+	if q.count > few {
+		worlds := []term{{byWorld, q.from.world, ""}, {belowWorld, q.from.world, ""}}
+		for _, above := range worldsAbove(q.from.world) {
+			worlds = append(worlds, term{byWorld, above, ""})
+		}
+		q.among(worlds...)
+		if q.namespace != "" && !isPlaceholder(q.namespace) {
+			q.among(term{byNamespace, q.namespace, ""}, term{byNamespace, "", ""})
+		}
+	}
+	tried := 0
+	for _, list := range q.candidates {
+		for _, r := range list {
+			if tried++; tried > maxCandidates {
+				return nil, false
+			}
+			if q.reaches(r) && passes(r) {
+				return r, true
+			}
+		}
+	}
+	return nil, true
+}
+
+// none reports whether it is certain that no record passes.
+func (q *search) none(passes func(*Record) bool) bool {
+	found, sure := q.first(passes)
+	return found == nil && sure
+}
+
+// An index holds a run's records. Each of its sets is built when a check first asks for it.
+type index struct {
+	records []*Record
+	sets    map[setKey]*set
+}
+
+type setKey struct {
+	kind kind
+	// listing is how the records are listed, beyond where they are.
+	listing listing
+}
+
+type listing uint8
+
+const (
+	names listing = iota
+	podLabels
+	selectors
+	targets
+)
+
+func (x *index) set(key setKey, fill func(s *set, r *Record)) *set {
+	s := x.sets[key]
+	if s == nil {
+		s = &set{}
+		for _, r := range x.records {
+			fill(s, r)
+		}
+		x.sets[key] = s
+	}
+	return s
+}
+
+// nameAs returns the name that a record has as a kind, or "".
+func (r *Record) nameAs(k kind) string {
+	switch {
+	case r.kind == k:
+		return r.name
+	case k == secretKind && r.details != nil:
+		return r.makes
+	}
+	return ""
+}
+
+// named searches the objects of a kind by name. The test must compare the name too.
+func (x *index) named(from *Record, k kind, namespace, name string, r reach) *search {
+	s := x.set(setKey{k, names}, func(s *set, r *Record) {
+		if name := r.nameAs(k); name != "" {
+			s.add(r)
+			if s.list(r, byName, name, ""); isPlaceholder(name) {
+				s.list(r, wildcard, "", "")
+			}
+		}
+	})
+	return s.search(from, namespace, r).among(term{byName, name, ""}, term{field: wildcard})
+}
+
+// selectedBy searches the pods that a record's selector may match. The test must match the selector too.
+func (x *index) selectedBy(from *Record, r reach) *search {
+	s := x.set(setKey{listing: podLabels}, func(s *set, r *Record) {
+		if r.details == nil || r.pods == nil {
+			return
+		}
+		s.add(r)
+		for _, l := range r.pods.labels {
+			s.list(r, byLabel, l.key, l.value)
+		}
+		for _, port := range r.members {
+			s.list(r, byMember, port, "")
+		}
+		if r.pods.unsure {
+			s.list(r, wildcard, "", "")
+		}
+		if r.open {
+			s.list(r, byMember, "", "")
+		}
+	})
+	q := s.search(from, from.namespace, r)
+	for _, l := range from.selection.selector.labels {
+		q.among(term{byLabel, l.key, l.value}, term{field: wildcard})
+	}
+	return q
+}
+
+// selecting returns an object of a kind that selects a record's pods, or nil.
+func (x *index) selecting(k kind, target *Record) (found *Record, sure bool) {
+	s := x.set(setKey{k, selectors}, func(s *set, r *Record) {
+		if r.kind != k || r.details == nil || r.selection == nil {
+			return
+		}
+		s.add(r)
+		// A selector is listed under one of its labels: the one that has the fewest so far.
+		if labels := r.selection.selector.labels; len(labels) > 0 {
+			rarest := slices.MinFunc(labels, func(a, b label) int {
+				return len(s.terms[term{byLabel, a.key, a.value}]) - len(s.terms[term{byLabel, b.key, b.value}])
+			})
+			s.list(r, byLabel, rarest.key, rarest.value)
+		} else {
+			s.list(r, wildcard, "", "")
+		}
+	})
+	terms := []term{{field: wildcard}}
+	for _, l := range target.pods.labels {
+		terms = append(terms, term{byLabel, l.key, l.value})
+	}
+	return s.search(target, target.namespace, anywhere).among(terms...).first(func(r *Record) bool { return r.selection.selector.matches(target.pods) })
+}
+
+// scaling returns an autoscaler that targets a record, or nil.
+func (x *index) scaling(target *Record) (found *Record, sure bool) {
+	s := x.set(setKey{autoscalerKind, targets}, func(s *set, r *Record) {
+		if r.kind == autoscalerKind && len(r.needs) > 0 {
+			s.add(r)
+			s.list(r, byName, r.needs[0].name, "")
+		}
+	})
+	return s.search(target, target.namespace, anywhere).among(term{byName, target.name, ""}).first(func(r *Record) bool {
+		return r.needs[0].kind == target.kind && r.needs[0].name == target.name
+	})
+}
+
+// mayBePatched reports whether a kustomize patch has a record's name.
+func (x *index) mayBePatched(r *Record) bool {
+	return !x.named(r, patchKind, "", r.name, anywhere).none(func(patch *Record) bool { return patch.name == r.name })
+}
