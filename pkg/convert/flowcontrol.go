@@ -17,14 +17,8 @@ func (r registry) flowcontrol() {
 func protectZeroShares(c *conversion) {
 	// Before this release the mark means nothing.
 	const markedSince = 29
-	level := hubAs[flowcontrol.PriorityLevelConfiguration](c)
-	limited := level.Spec().Limited()
-	shares := limited.NominalConcurrencyShares()
-	switch {
-	case c.pass.Fragment || !limited.IsSet() || !shares.IsZero():
-	case c.source.Version == "v1beta3" && level.Metadata().Annotations().Has(zeroSharesMark) && !shares.IsSet():
-		shares.Set(0)
-	case c.source.Version == "v1" && c.target.Version == "v1beta3" && shares.IsSet() && c.pass.Release >= markedSince:
+	shares := hubAs[flowcontrol.PriorityLevelConfiguration](c).Spec().Limited().NominalConcurrencyShares()
+	if c.source.Version == "v1" && c.target.Version == "v1beta3" && shares.IsSet() && shares.IsZero() && c.pass.Release >= markedSince {
 		notef(c.pass, shares.Raw(), "added the annotation %s, without which v1beta3 reads zero shares as the default", zeroSharesMark)
 		c.annotate(zeroSharesMark, "")
 	}

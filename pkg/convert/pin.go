@@ -120,7 +120,14 @@ func (c *conversion) settle(hub *manifest.Node, p pin) pin {
 		value = c.impliedZero(p)
 	}
 	if value != nil {
-		value = value.Fresh()
+		// Only the scalars inside a copy, such as a selector's labels, keep the way that they were written.
+		value = value.Clone()
+		value.Walk(func(n *manifest.Node) bool {
+			if n == value || len(n.Children) > 0 {
+				n.Source = nil
+			}
+			return true
+		})
 		value.Flags |= manifest.Defaulted
 		p.node = c.put(hub, p.at, value)
 	}
