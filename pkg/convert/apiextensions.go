@@ -132,10 +132,10 @@ func isWrittenAfter(a, b *manifest.Node) bool {
 }
 
 func finishDefinition(c *conversion) {
-	if !c.toStable() {
+	spec := hubAs[apiextensions.CustomResourceDefinition](c).Spec()
+	if !c.toStable() || !spec.IsSet() {
 		return
 	}
-	spec := hubAs[apiextensions.CustomResourceDefinition](c).Spec()
 	preserve := spec.PreserveUnknownFields()
 	switch {
 	case preserve.Raw().Is(unreliable):
@@ -145,9 +145,9 @@ func finishDefinition(c *conversion) {
 	default:
 		// Whatever --defaults says, since pruning would delete data from stored objects.
 		if !preserve.IsWritten() || preserve.Get() {
+			preserve.Remove()
 			keepUnknownFields(c, spec)
 		}
-		preserve.Remove()
 		stateApproval(c, spec)
 	}
 }
@@ -166,6 +166,8 @@ func checkDefinitionPatch(c *conversion, spec apiextensions.CustomResourceDefini
 
 func keepUnknownFields(c *conversion, spec apiextensions.CustomResourceDefinitionSpec) {
 	if spec.Versions().Len() == 0 {
+		refusef(c.pass, spec.Raw(), "the definition lists no version, and in v1 a version's schema decides which fields are kept").Key().
+			Helpf("list its versions or, if this is a patch, convert it by hand")
 		return
 	}
 	repair := schemaRepair{pass: c.pass, asked: map[*manifest.Node]bool{}}

@@ -10,7 +10,7 @@ import (
 const rollbackAnnotation = "deprecated.deployment.rollback.to"
 
 func (r registry) apps() {
-	r.add("extensions", "v1beta1", "Deployment DaemonSet ReplicaSet DeploymentRollback")
+	r.add("extensions", "v1beta1", "Deployment DaemonSet ReplicaSet")
 	r.add(apps.Group, "v1beta1", "Deployment StatefulSet ControllerRevision")
 	r.add(apps.Group, "v1beta2", "Deployment DaemonSet ReplicaSet StatefulSet ControllerRevision")
 	r.add("batch", "v1beta1 v2alpha1", "CronJob")

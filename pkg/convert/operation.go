@@ -146,7 +146,8 @@ func move(pass *apis.Pass, n *manifest.Node, from, to path) *manifest.Node {
 			return nil
 		}
 	} else if branch := from[0].in(top); len(from) > 1 && !holdsOnly(branch, value) {
-		losef(pass, branch, "%s holds more than %s, and the other version has no place for the rest", label(branch), label(value)).Key()
+		losef(pass, branch, "%s holds more than %s, and the other version has no place for the rest", label(branch), label(value)).Key().
+			Helpf("remove the rest, or convert to a version that has it")
 		return nil
 	}
 	at := from[0].in(top).Index()

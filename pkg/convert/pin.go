@@ -39,6 +39,10 @@ func (c *conversion) meaning(hub *manifest.Node, version *apis.Version) *manifes
 
 // pinDefaults writes values into the hub until the source's and the target's defaults give the same object.
 func (c *conversion) pinDefaults() {
+	// Without its spec an object can only be a patch, in which a default would override the real value.
+	if c.targetHas("spec") && c.root.Get("spec") == nil {
+		return
+	}
 	var blanked *manifest.Node
 	if c.root.Holds(unreliable) {
 		blanked = c.root.Clone()
@@ -56,9 +60,14 @@ func (c *conversion) pinDefaults() {
 func (c *conversion) reconcile(hub *manifest.Node) []pin {
 	var pins []pin
 	settled := map[string]int{}
+	// A written value can switch another default off, so the source's side gets no pins but the adopted ones.
+	original, was := hub, c.meaning(hub, c.source)
+	if c.options.Defaults == AdoptDefaults {
+		original = hub.Clone()
+	}
 	for {
 		var found []pin
-		compare(c.meaning(hub, c.source), c.meaning(hub, c.target), nil, &found)
+		compare(was, c.meaning(hub, c.target), nil, &found)
 		open := slices.DeleteFunc(found, func(p pin) bool {
 			i, seen := settled[p.at.String()]
 			if seen && !pins[i].adopted {
@@ -74,7 +83,13 @@ func (c *conversion) reconcile(hub *manifest.Node) []pin {
 		}
 		for _, p := range open {
 			settled[p.at.String()] = len(pins)
-			pins = append(pins, c.settle(hub, p))
+			if p = c.settle(hub, p); p.adopted && p.node != nil {
+				c.put(original, p.at, p.node.Clone())
+			}
+			pins = append(pins, p)
+		}
+		if c.options.Defaults == AdoptDefaults {
+			was = c.meaning(original, c.source)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (r registry) resource() {
 // dropEmptyRequest removes the empty class that the server prints beside firstAvailable.
 func dropEmptyRequest(_ *apis.Pass, request *manifest.Node) {
 	if !isZero(request.Get("firstAvailable")) {
-		dropZero(request, "deviceClassName", "allocationMode", "count", "selectors", "tolerations")
+		dropZero(request, "deviceClassName")
 	}
 }
 

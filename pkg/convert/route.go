@@ -38,9 +38,8 @@ const (
 
 func (r route) stays() bool { return len(r.targets) == 0 && r.obstacle == noObstacle }
 
-// Requested returns the version of a kind that options.OutputVersions names, or nil. An output version that
-// is not the answer for any object of a run fits none of them.
-func Requested(scheme *apis.Scheme, source *apis.Version, options Options) *apis.Version {
+// requestedVersion returns the version of a kind that options.OutputVersions names, or nil.
+func requestedVersion(scheme *apis.Scheme, source *apis.Version, options Options) *apis.Version {
 	if len(options.OutputVersions) == 0 {
 		return nil
 	}
@@ -54,7 +53,7 @@ func Requested(scheme *apis.Scheme, source *apis.Version, options Options) *apis
 
 func chooseRoute(pass *apis.Pass, source *apis.Version, options Options) route {
 	var r route
-	switch requested := Requested(pass.Scheme, source, options); {
+	switch requested := requestedVersion(pass.Scheme, source, options); {
 	case requested == source:
 		return route{}
 	case requested != nil:

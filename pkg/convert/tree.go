@@ -118,7 +118,7 @@ func fieldPosition(siblings []*manifest.Node, t *apis.Type, key string) int {
 	}
 	for i, sibling := range siblings {
 		if sibling.Key == "template" {
-			return i
+			break
 		}
 		if rank(sibling.Key) < own {
 			at = i + 1
