@@ -97,7 +97,7 @@ func (c *conversion) reconcile(hub *manifest.Node) []pin {
 // compare collects the places where two defaulted copies of one tree differ.
 func compare(was, is *manifest.Node, at path, found *[]pin) {
 	switch {
-	case !was.IsSet() && !is.IsSet():
+	case !was.IsSet() && (!is.IsSet() || (is.Kind == manifest.Bool && !is.Bool())):
 	case !is.IsSet():
 		*found = append(*found, pin{at: slices.Clone(at), was: was})
 	case !was.IsSet():
