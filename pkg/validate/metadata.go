@@ -20,7 +20,10 @@ func Metadata(pass *apis.Pass, object *manifest.Node, namespaced bool) {
 	if version := pass.Scheme.Version(pass.Version); version != nil {
 		kind = version.Hub
 	}
-	c.objectName(metadata, c.nameFormat(kind))
+	// The server makes up a name for a LimitRange that has none.
+	if name, _ := effectiveName(metadata); name != "" || kind != (apis.GroupKind{Kind: "LimitRange"}) {
+		c.objectName(metadata, c.nameFormat(kind))
+	}
 	if namespaced {
 		c.nameIfAny(metadata.Namespace(), dnsLabel)
 	}

@@ -25,8 +25,8 @@ func (c checker) nameFormat(kind apis.GroupKind) format {
 		return configKey
 	case apis.GroupKind{Group: "networking.k8s.io", Kind: "IPAddress"}:
 		return canonicalIP
-	case apis.GroupKind{Group: "storage.k8s.io", Kind: "CSIDriver"}:
-		return caselessSubdomain
+	case apis.GroupKind{Group: "internal.apiserver.k8s.io", Kind: "StorageVersion"}:
+		return groupResourceName
 	case apis.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"},
 		apis.GroupKind{Group: "certificates.k8s.io", Kind: "CertificateSigningRequest"},
 		apis.GroupKind{Group: "certificates.k8s.io", Kind: "ClusterTrustBundle"},
@@ -42,7 +42,24 @@ func (c checker) nameFormat(kind apis.GroupKind) format {
 // keepsGeneration reports whether the server checks the generation that a new object comes with, rather than
 // overwriting it.
 func (c checker) keepsGeneration(kind apis.GroupKind) bool {
-	return kind.Group == "rbac.authorization.k8s.io"
+	switch kind.Group {
+	case "":
+		return kind.Kind != "Pod" && kind.Kind != "PodTemplate" && kind.Kind != "ReplicationController"
+	case "apiregistration.k8s.io", "certificates.k8s.io", "coordination.k8s.io", "events.k8s.io", "internal.apiserver.k8s.io",
+		"node.k8s.io", "rbac.authorization.k8s.io", "storage.k8s.io":
+		return true
+	case "apps":
+		return kind.Kind == "ControllerRevision"
+	case "autoscaling":
+		return !c.since(37)
+	case "networking.k8s.io":
+		return kind.Kind == "IPAddress" || kind.Kind == "ServiceCIDR"
+	case "policy":
+		return kind.Kind == "PodSecurityPolicy"
+	case "resource.k8s.io":
+		return kind.Kind == "ResourceClaim" || kind.Kind == "ResourceClaimTemplate"
+	}
+	return false
 }
 
 // wantsFinalizerDomain reports whether a kind refuses a finalizer of one's own that has no domain.
@@ -50,8 +67,15 @@ func (c checker) wantsFinalizerDomain(kind apis.GroupKind) bool {
 	switch kind.Group {
 	case "":
 		return kind.Kind != "Event"
-	case "apps", "batch", "autoscaling", "rbac.authorization.k8s.io":
+	case "apps", "autoscaling", "batch", "certificates.k8s.io", "discovery.k8s.io", "flowcontrol.apiserver.k8s.io",
+		"internal.apiserver.k8s.io", "networking.k8s.io", "rbac.authorization.k8s.io", "resource.k8s.io", "storage.k8s.io":
 		return true
+	case "events.k8s.io":
+		return c.Version.Version == "v1"
+	case "policy":
+		return kind.Kind == "PodSecurityPolicy"
+	case "scheduling.k8s.io":
+		return kind.Kind == "PriorityClass"
 	}
 	return false
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/admissionregistration"
 	"github.com/kconv/kconv/pkg/apis/view/apiregistration"
-	"github.com/kconv/kconv/pkg/apis/view/apiserverinternal"
 	"github.com/kconv/kconv/pkg/apis/view/authentication"
 	"github.com/kconv/kconv/pkg/apis/view/authorization"
 	"github.com/kconv/kconv/pkg/apis/view/autoscaling"
@@ -130,7 +129,6 @@ func registerDevices(s *apis.Scheme) {
 
 func registerControlPlane(s *apis.Scheme) {
 	add(s, apiregistration.Group, "APIService", checker.apiService)
-	add(s, apiserverinternal.Group, "StorageVersion", checker.storageVersion)
 	add(s, coordination.Group, "Lease", checker.lease)
 	add(s, coordination.Group, "LeaseCandidate", checker.leaseCandidate)
 	add(s, flowcontrol.Group, "FlowSchema", checker.flowSchema)

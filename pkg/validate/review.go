@@ -35,14 +35,14 @@ func (c checker) localAccessReview(review authorization.LocalSubjectAccessReview
 	}
 }
 
-// noReviewMetadata checks the metadata of a request that is not stored. kubectl sees to the namespace and
-// the resourceVersion.
+// noReviewMetadata checks the metadata of a request that is not stored. What kubectl or the server
+// clears is let through.
 func (c checker) noReviewMetadata(metadata meta.ObjectMeta) {
 	for _, entry := range metadata.Raw().Entries() {
-		switch field := view.Of(entry); entry.Key {
-		case "namespace", "resourceVersion", "managedFields":
-		case "name", "generateName", "labels", "annotations", "finalizers", "ownerReferences":
-			if hasItems(field) && !view.As[view.String](field).IsEmpty() {
+		field := view.Of(entry)
+		switch entry.Key {
+		case "name", "generateName", "labels", "annotations", "finalizers", "ownerReferences", "generation":
+			if hasItems(field) && !view.As[view.String](field).IsEmpty() && !view.As[view.Int](field).IsZero() {
 				c.forbidden(field, "in a review, which is not stored")
 			}
 		}

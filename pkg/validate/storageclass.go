@@ -22,6 +22,9 @@ func (c checker) storageClass(class storage.StorageClass) {
 	c.oneOfIfSet(class.VolumeBindingMode(), "Immediate", "WaitForFirstConsumer")
 	var terms index[string]
 	for term := range class.AllowedTopologies().Values() {
+		if !c.requiredItems(term.MatchLabelExpressions().Place) {
+			continue
+		}
 		if first, repeated := terms.add(c.topologyTerm(term), term.Place); repeated {
 			c.duplicate(term.Place, first, "this topology").Given(term)
 		}
