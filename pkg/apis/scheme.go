@@ -127,6 +127,21 @@ func (k *Kind) Preferred(release Release) *Version {
 	return nil
 }
 
+// PreferredFor is Preferred for an object of some version, which stays within its major version while it can:
+// autoscaling/v1 is more stable than v2beta2, but holds less.
+func (k *Kind) PreferredFor(written *Version, release Release) *Version {
+	major := func(v *Version) string { return v.Version[:min(len(v.Version), len("v1"))] }
+	best := k.Preferred(release)
+	if best != nil && major(best) < major(written) {
+		for _, v := range k.Versions {
+			if major(v) == major(written) && v.ServedByDefaultIn(release) {
+				return v
+			}
+		}
+	}
+	return best
+}
+
 // Default applies one version's defaults to a hub.
 func (k *Kind) Default(target Target, hub *manifest.Node) {
 	for _, defaults := range k.defaults {

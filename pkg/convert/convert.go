@@ -90,26 +90,19 @@ func Object(pass *apis.Pass, written *manifest.Node, options Options) Result {
 		route.explain(pass, source, written)
 		return Result{Outcome: Manual, Version: source}
 	}
-	var refusals []*apis.Finding
-	for _, target := range route.targets {
-		c := newConversion(pass, written, source, target, options)
-		c.run()
-		findings := c.pass.Findings()
-		if refusals = errorsOf(findings); len(refusals) == 0 {
-			pass.Adopt(findings...)
-			return Result{Outcome: Converted, Object: c.root, Version: target}
-		}
-		// A less stable version may have room for what this one would lose.
-		if !slices.ContainsFunc(refusals, isLoss) {
-			route.optional = false
-			break
-		}
+	if route.stays() {
+		return editInPlace(pass, written, source, options)
 	}
-	if len(refusals) > 0 && !route.optional {
+	c := newConversion(pass, written, source, route.target, options)
+	c.run()
+	findings := c.pass.Findings()
+	// The notes on changes that are not made would only mislead.
+	if refusals := errorsOf(findings); len(refusals) > 0 {
 		pass.Adopt(refusals...)
 		return Result{Outcome: Manual, Version: source}
 	}
-	return editInPlace(pass, written, source, options)
+	pass.Adopt(findings...)
+	return Result{Outcome: Converted, Object: c.root, Version: route.target}
 }
 
 // editInPlace makes the changes that need no other version. The version is nil for a kind that the scheme lacks.
@@ -132,5 +125,3 @@ func editInPlace(pass *apis.Pass, written *manifest.Node, version *apis.Version,
 func errorsOf(findings []*apis.Finding) []*apis.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f *apis.Finding) bool { return f.Severity != diag.Error })
 }
-
-func isLoss(f *apis.Finding) bool { return f.Rule == diag.LossyConversion }

@@ -20,8 +20,8 @@ func TestTargetVersion(t *testing.T) {
 		{name: "a stable version stays", in: "apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler"},
 		{name: "a served beta with nothing better stays", trial: trial{release: 20}, in: "apiVersion: batch/v1beta1, kind: CronJob"},
 		{name: "a version that is too new goes down", trial: trial{release: 20}, in: "apiVersion: batch/v1, kind: CronJob", out: "apiVersion: batch/v1beta1, kind: CronJob"},
-		{name: "a lossy version is passed over", trial: trial{release: 21}, in: "apiVersion: autoscaling/v2, " + memory, out: "apiVersion: autoscaling/v2beta2, " + memory},
-		{name: "a served version stays if the better one is lossy", trial: trial{release: 21}, in: "apiVersion: autoscaling/v2beta2, " + memory},
+		{name: "the major version is kept on the way down", trial: trial{release: 21}, in: "apiVersion: autoscaling/v2, " + memory, out: "apiVersion: autoscaling/v2beta2, " + memory},
+		{name: "and while it is served", trial: trial{release: 21}, in: "apiVersion: autoscaling/v2beta2, " + memory},
 		{name: "a version that is turned on stays", trial: trial{release: 34}, in: "apiVersion: coordination.k8s.io/v1alpha2, kind: LeaseCandidate"},
 		{
 			name: "a kind with no version on by default", trial: trial{release: 38},

@@ -39,6 +39,7 @@ func deadGrants(pass *apis.Pass, source *apis.Version, written *manifest.Node) [
 // deadGrantsIn returns one grant for each kind that the rules name, but in no version that is served.
 func deadGrantsIn(pass *apis.Pass, rules []*manifest.Node, versioned bool) []deadGrant {
 	var dead []deadGrant
+	var judged []*apis.Kind
 	versions := apis.BuiltinVersions()
 	for _, rule := range rules {
 		// A role names no versions, and extensions is the one group that kinds have moved out of.
@@ -51,8 +52,12 @@ func deadGrantsIn(pass *apis.Pass, rules []*manifest.Node, versioned bool) []dea
 				continue
 			}
 			kind := pass.Scheme.Kind(old.Hub)
+			if slices.Contains(judged, kind) {
+				continue
+			}
+			judged = append(judged, kind)
 			grant := deadGrant{findItem(rule.Get("apiGroups"), old.Group), old, kind.Preferred(pass.Release)}
-			if grant.fresh == nil || slices.ContainsFunc(dead, func(d deadGrant) bool { return d.fresh == grant.fresh }) || isLive(pass, rules, kind, versioned) {
+			if grant.fresh == nil || isLive(pass, rules, kind, versioned) {
 				continue
 			}
 			if version := findItem(rule.Get("apiVersions"), old.Version); version != nil && old.Group == grant.fresh.Group {

@@ -96,6 +96,8 @@ func (c *conversion) reconcile(hub *manifest.Node) []pin {
 
 // compare collects the places where two defaulted copies of one tree differ.
 func compare(was, is *manifest.Node, at path, found *[]pin) {
+	// Such entries have no defaults, and a map may have any number of them.
+	const notAField = manifest.Stray | manifest.UnknownKey
 	switch {
 	case !was.IsSet() && (!is.IsSet() || (is.Kind == manifest.Bool && !is.Bool())):
 	case !is.IsSet():
@@ -105,10 +107,12 @@ func compare(was, is *manifest.Node, at path, found *[]pin) {
 	case was.Equal(is):
 	case was.Kind == manifest.Map && is.Kind == manifest.Map && (len(is.Children) > 0 || is.Is(manifest.Defaulted)):
 		for _, entry := range was.Children {
-			compare(entry, is.Get(entry.Key), append(at, step(entry.Key)), found)
+			if !entry.Is(notAField) {
+				compare(entry, is.Get(entry.Key), append(at, step(entry.Key)), found)
+			}
 		}
 		for _, entry := range is.Children {
-			if was.Get(entry.Key) == nil {
+			if !entry.Is(notAField) && was.Get(entry.Key) == nil {
 				compare(nil, entry, append(at, step(entry.Key)), found)
 			}
 		}

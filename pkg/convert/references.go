@@ -21,8 +21,8 @@ func staleReferences(pass *apis.Pass, object *manifest.Node, options Options) []
 		if named == nil {
 			return
 		}
-		if r := chooseRoute(pass, named, options); r.obstacle == noObstacle && len(r.targets) > 0 && !r.optional {
-			stale = append(stale, staleReference{apiVersion, r.targets[0]})
+		if r := chooseRoute(pass, named, options); r.obstacle == noObstacle && r.target != nil {
+			stale = append(stale, staleReference{apiVersion, r.target})
 		}
 	}
 	for _, owner := range object.Dig("metadata", "ownerReferences").Items() {

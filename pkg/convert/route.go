@@ -15,10 +15,8 @@ const PortableSince apis.Release = 30
 
 // A route says where an object of some version goes. The zero route leaves it where it is.
 type route struct {
-	// targets are the versions to try, best first. With an obstacle, it is the version that cannot be reached.
-	targets []*apis.Version
-	// optional says that the object may as well stay, if every target would lose something.
-	optional bool
+	// target is, with an obstacle, the version that cannot be reached.
+	target   *apis.Version
 	obstacle obstacle
 }
 
@@ -36,7 +34,7 @@ const (
 	noMapping
 )
 
-func (r route) stays() bool { return len(r.targets) == 0 && r.obstacle == noObstacle }
+func (r route) stays() bool { return r.target == nil && r.obstacle == noObstacle }
 
 // requestedVersion returns the version of a kind that options.OutputVersions names, or nil.
 func requestedVersion(scheme *apis.Scheme, source *apis.Version, options Options) *apis.Version {
@@ -57,7 +55,7 @@ func chooseRoute(pass *apis.Pass, source *apis.Version, options Options) route {
 	case requested == source:
 		return route{}
 	case requested != nil:
-		r.targets = []*apis.Version{requested}
+		r.target = requested
 		if options.ReleaseNamed && !requested.ServedIn(pass.Release) {
 			r.obstacle = notServed
 		}
@@ -66,41 +64,33 @@ func chooseRoute(pass *apis.Pass, source *apis.Version, options Options) route {
 	default:
 		r = preferredRoute(pass, source, options)
 	}
-	if len(r.targets) > 0 && (!isMapped(pass.Scheme, source) || !isMapped(pass.Scheme, r.targets[0])) {
+	if r.target != nil && (!isMapped(pass.Scheme, source) || !isMapped(pass.Scheme, r.target)) {
 		r.obstacle = noMapping
 	}
 	return r
 }
 
 func preferredRoute(pass *apis.Pass, source *apis.Version, options Options) route {
-	release, versions := pass.Release, pass.Scheme.Kind(source.Hub).Versions
-	r := route{optional: source.ServedByDefaultIn(release) && !source.DeprecatedIn(release)}
-	for _, v := range versions {
-		if v == source && v.ServedByDefaultIn(release) {
-			break
-		}
-		if v.ServedByDefaultIn(release) {
-			r.targets = append(r.targets, v)
-		}
-	}
-	if len(r.targets) == 0 {
+	kind := pass.Scheme.Kind(source.Hub)
+	target := kind.PreferredFor(source, pass.Release)
+	switch {
+	case target == source:
+		return route{}
+	case target != nil:
+	case source.ServedIn(pass.Release):
 		// Nothing says that a cluster which has turned this version on has turned on another.
-		if source.ServedIn(release) {
-			return route{}
-		}
-		at := slices.IndexFunc(versions, func(v *apis.Version) bool { return v.ServedIn(release) })
+		return route{}
+	default:
+		at := slices.IndexFunc(kind.Versions, func(v *apis.Version) bool { return v.ServedIn(pass.Release) })
 		if at < 0 {
 			return route{obstacle: noVersion}
 		}
-		r.targets = versions[at : at+1]
+		target = kind.Versions[at]
 	}
-	if !options.ReleaseNamed {
-		if !r.targets[0].ServedByDefaultIn(PortableSince) {
-			r.obstacle = notPortable
-		}
-		r.targets = r.targets[:1]
+	if !options.ReleaseNamed && !target.ServedByDefaultIn(PortableSince) {
+		return route{target, notPortable}
 	}
-	return r
+	return route{target: target}
 }
 
 func isStable(v *apis.Version) bool {
@@ -130,7 +120,7 @@ func (r route) explain(pass *apis.Pass, source *apis.Version, written *manifest.
 		explainNoVersion(pass, source, written)
 		return
 	}
-	switch target := r.targets[0]; {
+	switch target := r.target; {
 	case r.obstacle == notServed:
 		pass.Errorf(diag.ManualConversion, at, "Kubernetes %s does not serve %s", pass.Release, target.GVK).Certain().
 			Helpf("name another --output-version or --kubernetes-version")

@@ -31,7 +31,7 @@ func Lifecycle(pass *apis.Pass, written *manifest.Node, v *apis.Version) {
 		f = pass.Warnf(diag.DeprecatedAPI, at, "%s is deprecated since Kubernetes %s%s", v.GVK, v.Deprecated, removalClause(v))
 	}
 	f.Certain()
-	switch preferred := kind.Preferred(release); {
+	switch preferred := kind.PreferredFor(v, release); {
 	case v.Instead != "":
 		f.Help = v.Instead
 	case preferred != nil && preferred != v:
