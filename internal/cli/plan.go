@@ -32,16 +32,16 @@ A PATH is a file, a folder or "-". With none, kconv reads piped standard input, 
 		RunE: p.run,
 	}
 	p.input = addInputFlags(cmd, shared)
-	cmd.Flags().StringVar(&p.from, "from", "", "the `release` that the cluster runs today")
+	cmd.Flags().StringVar(&p.from, "from", "", "the `release` that the cluster runs today (default "+apis.OldestRelease.String()+")")
 	complete(cmd, "from", releaseNames)
 	addChoice(cmd, &p.format, "format", "", "format of the plan", "text", "markdown", "json")
 	return cmd
 }
 
 func (p *planCommand) run(cmd *cobra.Command, args []string) error {
-	from, ok := apis.ParseAnyRelease(p.from)
-	if !ok && p.from != "" {
-		return fmt.Errorf("--from takes a Kubernetes release such as 1.24, not %q", p.from)
+	from, err := apis.ParseRelease(p.from)
+	if err != nil && p.from != "" {
+		return fmt.Errorf("--from: %w", err)
 	}
 	for _, path := range args {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
@@ -52,7 +52,7 @@ func (p *planCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	settings.Progress = showProgress(cmd)
+	settings.Progress = showProgressOf(cmd, "releases")
 	result, err := plan.Make(cmd.Context(), inputPaths(cmd, args), from, settings.Options)
 	if err == nil {
 		err = p.write(cmd.OutOrStdout(), result)

@@ -56,7 +56,9 @@ func inputPaths(cmd *cobra.Command, args []string) []string {
 }
 
 // showProgress returns a callback that counts files on a terminal once a run takes a while, or else nil.
-func showProgress(cmd *cobra.Command) func(done, total int) {
+func showProgress(cmd *cobra.Command) func(done, total int) { return showProgressOf(cmd, "files") }
+
+func showProgressOf(cmd *cobra.Command, things string) func(done, total int) {
 	terminal, ok := asTerminal(cmd.ErrOrStderr())
 	if !ok {
 		return nil
@@ -69,7 +71,7 @@ func showProgress(cmd *cobra.Command) func(done, total int) {
 			_, _ = fmt.Fprintf(terminal, "\r%*s\r", width, "")
 		} else if now := time.Now(); done < total && now.After(next) {
 			next = now.Add(interval)
-			width, _ = fmt.Fprintf(terminal, "\r%d of %d files", done, total)
+			width, _ = fmt.Fprintf(terminal, "\r%d of %d %s", done, total, things)
 		}
 	}
 }

@@ -73,6 +73,15 @@ func Explain(scheme *apis.Scheme, release apis.Release, query, apiVersion string
 	return e, nil
 }
 
+// FieldAt returns the field at a path that a diagnostic gives, or nil.
+func FieldAt(v *apis.Version, path string) *apis.Field {
+	_, steps := splitQuery(v.Kind + "." + path)
+	if fields, err := follow(v, steps); err == nil {
+		return fields[len(fields)-1]
+	}
+	return nil
+}
+
 // splitQuery also takes a path as a diagnostic prints it, with indexes and keys in brackets.
 func splitQuery(query string) (kind string, steps []string) {
 	var plain strings.Builder

@@ -9,20 +9,24 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kconv/kconv/internal/lookup"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/kconv"
 )
 
-// Make plans the upgrade from a release to options.Release. If from is 0, it covers every release before the
-// target. Each path is read once per release, so only "-" may be a stream. No file is changed.
+// Make plans the upgrade from a release to options.Release. If from is 0, it starts at the oldest one.
+// Each path is read once per release, so only "-" may be a stream. No file is changed, and options.Progress counts releases.
 func Make(ctx context.Context, paths []string, from apis.Release, options kconv.Options) (*Plan, error) {
 	p := &planner{
-		paths: paths, options: options, from: from, target: cmp.Or(options.Release, apis.NewestRelease),
+		paths: paths, options: options, from: max(from, apis.OldestRelease), target: cmp.Or(options.Release, apis.NewestRelease),
 		plan: &Plan{Steps: []Step{}}, arrivals: map[apis.Release][]diag.Diagnostic{},
 	}
 	if p.from > p.target {
 		return nil, fmt.Errorf("the upgrade starts from %s, which is after its target, %s", p.from, p.target)
+	}
+	if from != 0 {
+		p.plan.From = from.String()
 	}
 	if p.options.Scheme == nil {
 		p.options.Scheme = kconv.NewScheme()
@@ -40,6 +44,7 @@ func Make(ctx context.Context, paths []string, from apis.Release, options kconv.
 	if err != nil {
 		return nil, err
 	}
+	p.showProgress(p.target + 1)
 	p.assemble(converted)
 	return p.plan, nil
 }
@@ -64,7 +69,15 @@ type operation func(context.Context, []string, kconv.Options) (*diag.Report, err
 func (p *planner) run(ctx context.Context, operate operation, release apis.Release) (*diag.Report, error) {
 	options := p.options
 	options.Release, options.Mode, options.Stdin = release, kconv.Check, bytes.NewReader(p.stdin)
+	options.Progress = nil
 	return operate(ctx, p.paths, options)
+}
+
+// showProgress tells that the releases before next are done.
+func (p *planner) showProgress(next apis.Release) {
+	if p.options.Progress != nil {
+		p.options.Progress(int(next-p.from), int(p.target-p.from)+1)
+	}
 }
 
 // A findingKey identifies a finding across releases, in which its message may differ.
@@ -94,18 +107,31 @@ type objectKey struct {
 	diag.Subject
 }
 
-func isRemoval(d *diag.Diagnostic) bool {
-	return d.Rule == diag.RemovedAPI || d.Rule == diag.RemovedField
+// removal returns the release that removed the built-in version or field that a finding is about, or 0.
+func (p *planner) removal(d *diag.Diagnostic) apis.Release {
+	v := p.versionOf(d)
+	switch {
+	case v != nil && d.Rule == diag.RemovedAPI:
+		return v.Removed
+	case v != nil && d.Rule == diag.RemovedField:
+		if field := lookup.FieldAt(v, d.Path); field != nil {
+			return field.Until
+		}
+	}
+	return 0
 }
 
-func breaks(d *diag.Diagnostic) bool { return isRemoval(d) || d.Severity == diag.Error }
+// breaks reports whether the server refuses an object, whatever severity the configuration gives to a removal.
+func (p *planner) breaks(d *diag.Diagnostic) bool {
+	return d.Severity == diag.Error || p.removal(d) != 0
+}
 
 // survey lints for each release up to the target, and on from there until one refuses something.
 func (p *planner) survey(ctx context.Context) error {
-	first := max(p.from, apis.OldestRelease)
 	var known map[findingKey]bool
 	var tooNew map[objectKey]bool
-	for release := first; release <= p.target || p.firstBreak == 0 && release <= apis.NewestRelease; release++ {
+	for release := p.from; release <= p.target || p.firstBreak == 0 && release <= apis.NewestRelease; release++ {
+		p.showProgress(min(release, p.target))
 		report, err := p.run(ctx, kconv.Lint, release)
 		if err != nil {
 			return err
@@ -118,7 +144,9 @@ func (p *planner) survey(ctx context.Context) error {
 			case d.Rule == diag.UnavailableAPI || d.Rule == diag.FieldTooNew:
 				stillTooNew[object], p.plan.NeedsAtLeast = true, (release + 1).String()
 			case known[keyOf(d)], d.Severity == diag.Info, d.Rule == diag.DeprecatedAPI, d.Rule == diag.DisabledAPI:
-			case isRemoval(d), release > first && !tooNew[object]: // what did not work before cannot stop working
+			case p.removal(d) != 0:
+				p.arrive(p.removal(d), d)
+			case release > p.from && !tooNew[object]: // what did not work before cannot stop working
 				p.arrive(release, d)
 			}
 		}
@@ -131,10 +159,7 @@ func (p *planner) survey(ctx context.Context) error {
 }
 
 func (p *planner) arrive(release apis.Release, d *diag.Diagnostic) {
-	if v := p.versionOf(d); v != nil && d.Rule == diag.RemovedAPI {
-		release = v.Removed // which may be before the first release that was linted
-	}
-	if breaks(d) {
+	if p.breaks(d) {
 		p.firstBreak = min(cmp.Or(p.firstBreak, release), release)
 	}
 	if release <= p.target {
@@ -149,16 +174,14 @@ func (p *planner) versionOf(d *diag.Diagnostic) *apis.Version {
 func (p *planner) assemble(converted *diag.Report) {
 	plan, summary := p.plan, p.onTarget.Summary
 	plan.Target = p.target.String()
-	if p.from != 0 {
-		plan.From = p.from.String()
-	}
 	if p.firstBreak != 0 {
 		plan.RunsUpTo = (p.firstBreak - 1).String()
 	}
 	plan.Summary = Summary{
-		Files: summary.Files, Objects: summary.Objects, PartlyChecked: summary.PartlyChecked,
+		Files: summary.Files, Objects: summary.Objects, PartlyChecked: maps.Clone(summary.PartlyChecked),
 		Omitted: summary.Omitted.Errors + summary.Omitted.Warnings,
 	}
+	maps.DeleteFunc(plan.Summary.PartlyChecked, func(_ diag.Reason, n int) bool { return n == 0 })
 	obstacles := p.obstacles(converted)
 	planned := map[findingKey]bool{}
 	for _, release := range slices.Sorted(maps.Keys(p.arrivals)) {
@@ -223,7 +246,7 @@ func (p *planner) changes(diagnostics []diag.Diagnostic, obstacles map[objectKey
 }
 
 func (p *planner) newChange(d *diag.Diagnostic) Change {
-	change := Change{Rule: d.Rule, Breaks: breaks(d), Message: d.Message, Help: d.Help, Stages: []Stage{}}
+	change := Change{Rule: d.Rule, Breaks: p.breaks(d), Message: d.Message, Help: d.Help, Stages: []Stage{}}
 	if v := p.versionOf(d); v != nil && d.Rule == diag.RemovedAPI {
 		// Lint's own advice is for the release that it ran for, not for the target.
 		if p.successor(v) != nil {

@@ -11,8 +11,8 @@ import (
 type page struct {
 	markdown bool
 	text     strings.Builder
-	// inList is set while the last thing written is a list item.
-	inList bool
+	// tight is set if a list item can follow without an empty line.
+	tight bool
 }
 
 func (p *page) block(text string) {
@@ -20,7 +20,7 @@ func (p *page) block(text string) {
 		p.text.WriteString("\n")
 	}
 	p.text.WriteString(text + "\n")
-	p.inList = false
+	p.tight = false
 }
 
 func (p *page) paragraphf(format string, args ...any) { p.block(fmt.Sprintf(format, args...)) }
@@ -33,12 +33,13 @@ func (p *page) heading(level int, title string) {
 		p.block(title + "\n" + strings.Repeat("=-"[level-1:level], len(title)))
 	default:
 		p.block(title)
+		p.tight = true
 	}
 }
 
 // item adds a list item, at a depth that counts from 0.
 func (p *page) item(depth int, text string) {
-	if p.markdown && !p.inList {
+	if !p.tight {
 		p.text.WriteString("\n")
 	}
 	indent := strings.Repeat("  ", depth)
@@ -46,7 +47,7 @@ func (p *page) item(depth int, text string) {
 		indent += "  "
 	}
 	p.text.WriteString(indent + "- " + text + "\n")
-	p.inList = true
+	p.tight = true
 }
 
 // prose keeps text from being read as markup or as commands to a terminal.

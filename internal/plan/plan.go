@@ -42,7 +42,7 @@ type Summary struct {
 // A Step is what one release changes.
 type Step struct {
 	Release string `json:"release"`
-	// Passed is set if the upgrade starts at this release or after it.
+	// Passed is set if the plan starts at this release or after it.
 	Passed  bool     `json:"passed"`
 	Changes []Change `json:"changes"`
 }

@@ -4,7 +4,6 @@ import "github.com/kconv/kconv/pkg/apis"
 
 // stages returns the conversions that take a removed version to one that the target serves. There are several
 // when no release serves both that one and the old one. The target must serve the kind by default.
-// from is 0 if it is not known.
 func stages(scheme *apis.Scheme, old *apis.Version, from, target apis.Release) []Stage {
 	kind, list := scheme.Kind(old.Hub), []Stage{}
 	for current := old; current.RemovedIn(target); {
@@ -19,7 +18,7 @@ func stages(scheme *apis.Scheme, old *apis.Version, from, target apis.Release) [
 			APIVersion: next.APIVersion(),
 			Earliest:   max(next.Introduced, from).String(),
 			Latest:     latest.String(),
-			Waits:      from != 0 && next.Introduced > from,
+			Waits:      next.Introduced > from,
 		})
 		current = next
 	}

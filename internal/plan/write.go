@@ -30,11 +30,11 @@ func (p *Plan) write(w io.Writer, out *page) error {
 		} else {
 			out.heading(2, "Before "+step.Release)
 		}
-		writeChanges(out, step.Changes)
+		writeChanges(out, step.Changes, step.Passed)
 	}
 	if len(p.Later) > 0 {
 		out.heading(2, "Deprecated, but still served by "+p.Target)
-		writeChanges(out, p.Later)
+		writeChanges(out, p.Later, false)
 	}
 	p.writeGaps(out)
 	_, err := io.WriteString(w, out.text.String())
@@ -59,7 +59,7 @@ func (p *Plan) writeOverview(out *page) {
 	}
 }
 
-func writeChanges(out *page, changes []Change) {
+func writeChanges(out *page, changes []Change, overdue bool) {
 	for _, change := range changes {
 		title := out.prose(change.Message)
 		if !change.Breaks {
@@ -70,7 +70,7 @@ func writeChanges(out *page, changes []Change) {
 			out.item(0, "Advice: "+out.prose(change.Help))
 		}
 		for i, stage := range change.Stages {
-			out.item(0, stageText(out, stage, i > 0))
+			out.item(0, stageText(out, stage, i > 0, overdue))
 		}
 		for _, remedy := range []Remedy{Convert, Fix, Manual} {
 			writeObjects(out, change, remedy)
@@ -78,19 +78,20 @@ func writeChanges(out *page, changes []Change) {
 	}
 }
 
-func stageText(out *page, stage Stage, follows bool) string {
-	text := "Move to "
+func stageText(out *page, stage Stage, follows, overdue bool) string {
+	verb, when := "Move", "while the cluster is on "+stage.Earliest
+	if stage.Earliest != stage.Latest {
+		when += " to " + stage.Latest
+	}
 	switch {
 	case follows:
-		text = "Then move to "
+		verb = "Then move"
 	case stage.Waits:
-		text = "Not yet, since the cluster does not serve the replacement. Move to "
+		verb = "The replacement is not served before " + stage.Earliest + ". Move"
+	case overdue:
+		when = "now"
 	}
-	window := "any release from " + stage.Earliest + " to " + stage.Latest
-	if stage.Earliest == stage.Latest {
-		window = stage.Latest
-	}
-	return text + stage.APIVersion + " while the cluster is on " + window + ": " + out.code("kconv convert -w --kubernetes-version "+stage.Earliest)
+	return verb + " to " + stage.APIVersion + " " + when + ": " + out.code("kconv convert -w --kubernetes-version "+stage.Earliest)
 }
 
 func writeObjects(out *page, change Change, remedy Remedy) {
@@ -115,8 +116,9 @@ func writeObjects(out *page, change Change, remedy Remedy) {
 		out.item(1, text)
 		for _, obstacle := range o.Obstacles {
 			why := fmt.Sprintf("line %d: %s", obstacle.Line, obstacle.Message)
-			if obstacle.Help != "" && obstacle.Help != change.Help {
-				why += "; " + obstacle.Help
+			// The advice that all the objects share has been given.
+			if help := strings.TrimLeft(strings.TrimPrefix(obstacle.Help, change.Help), "; "); help != "" {
+				why += "; " + help
 			}
 			out.item(2, out.prose(why))
 		}

@@ -1,0 +1,118 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/kconv"
+)
+
+func TestStages(t *testing.T) {
+	scheme := apis.NewScheme()
+	for _, c := range []struct {
+		apiVersion, kind string
+		from, target     apis.Release
+		want             []Stage
+	}{
+		{"batch/v1beta1", "CronJob", 22, 34, []Stage{{"batch/v1", "1.22", "1.24", false}}},
+		{"batch/v1beta1", "CronJob", 20, 34, []Stage{{"batch/v1", "1.21", "1.24", true}}},
+		{"batch/v1beta1", "CronJob", 28, 34, []Stage{{"batch/v1", "1.28", "1.28", false}}},
+		{"flowcontrol.apiserver.k8s.io/v1beta1", "FlowSchema", 24, 34, []Stage{
+			{"flowcontrol.apiserver.k8s.io/v1beta2", "1.24", "1.25", false},
+			{"flowcontrol.apiserver.k8s.io/v1beta3", "1.26", "1.28", true},
+			{"flowcontrol.apiserver.k8s.io/v1", "1.29", "1.31", true},
+		}},
+		// No release serves both by default, so the change goes with the upgrade itself.
+		{"resource.k8s.io/v1alpha3", "DeviceClass", 31, 34, []Stage{{"resource.k8s.io/v1", "1.34", "1.34", true}}},
+	} {
+		got := stages(scheme, scheme.Version(apis.ParseGVK(c.apiVersion, c.kind)), c.from, c.target)
+		if diff := cmp.Diff(c.want, got); diff != "" {
+			t.Errorf("%s from %s: %s", c.apiVersion, c.from, diff)
+		}
+	}
+}
+
+func planOf(t *testing.T, from, target apis.Release, name string, documents ...string) *Plan {
+	t.Helper()
+	files := fstest.MapFS{name: {Data: []byte(strings.Join(documents, "\n---\n"))}}
+	p, err := Make(t.Context(), []string{"."}, from, kconv.Options{FS: files, Release: target})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+const (
+	oldBudget   = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: a}\nspec: {minAvailable: 1, selector: {matchLabels: {app: a}}}"
+	oldRole     = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata: {name: a}"
+	oldPolicy   = "apiVersion: extensions/v1beta1\nkind: NetworkPolicy\nmetadata: {name: a}"
+	deadEnd     = "apiVersion: settings.k8s.io/v1alpha1\nkind: PodPreset\nmetadata: {name: a}"
+	oldField    = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, clusterName: b}"
+	alwaysWrong = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: b}\ndata: [1]"
+	newField    = "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {ports: [{port: 80}], trafficDistribution: 7}"
+)
+
+func TestMake(t *testing.T) {
+	for name, c := range map[string]struct {
+		from, target apis.Release
+		documents    []string
+		want         []string
+	}{
+		"each break is dated, also before the oldest target": {0, 34, []string{oldBudget, oldPolicy, deadEnd, oldField}, []string{
+			"up to 1.15", "overdue 1.16 NetworkPolicy convert", "overdue 1.20 PodPreset manual", "1.25 ConfigMap manual", "1.25 PodDisruptionBudget convert",
+		}},
+		"a break that lies behind is overdue":           {23, 24, []string{oldRole}, []string{"up to 1.21", "overdue 1.22 Role convert"}},
+		"so is a removed field":                         {28, 29, []string{oldField}, []string{"up to 1.24", "overdue 1.25 ConfigMap manual"}},
+		"a break past the target is only announced":     {22, 23, []string{oldBudget}, []string{"up to 1.24", "later PodDisruptionBudget"}},
+		"a fault on every release is not the upgrade's": {24, 34, []string{alwaysWrong}, []string{"up to ", "1 other"}},
+		"what never worked does not stop working":       {0, 34, []string{newField}, []string{"up to ", "needs 1.30", "1 other"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if diff := cmp.Diff(c.want, outline(planOf(t, c.from, c.target, "all.yaml", c.documents...))); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func outline(p *Plan) []string {
+	lines := []string{"up to " + p.RunsUpTo}
+	if p.NeedsAtLeast != "" {
+		lines = append(lines, "needs "+p.NeedsAtLeast)
+	}
+	for _, step := range p.Steps {
+		when := step.Release
+		if step.Passed {
+			when = "overdue " + when
+		}
+		for _, change := range step.Changes {
+			lines = append(lines, fmt.Sprint(when, " ", change.Objects[0].Kind, " ", change.Objects[0].Remedy))
+		}
+	}
+	for _, change := range p.Later {
+		lines = append(lines, "later "+change.Objects[0].Kind)
+	}
+	if p.Summary.OtherErrors > 0 {
+		lines = append(lines, fmt.Sprint(p.Summary.OtherErrors, " other"))
+	}
+	return lines
+}
+
+func TestNamesStayText(t *testing.T) {
+	p := planOf(t, 21, 22, "a`b.yaml", strings.Replace(oldRole, "name: a", `name: "x\n# <b>\e[2J"`, 1))
+	var markdown, text strings.Builder
+	if err := p.WriteMarkdown(&markdown); err != nil {
+		t.Fatal(err)
+	}
+	if want := "  - `` a`b.yaml:1 `` Role `x\\n# <b>\\x1b[2J`\n"; !strings.Contains(markdown.String(), want) {
+		t.Errorf("want %q in\n%s", want, &markdown)
+	}
+	if err := p.WriteText(&text); err != nil || strings.Contains(text.String(), "\x1b") {
+		t.Errorf("%v: %q", err, &text)
+	}
+}
