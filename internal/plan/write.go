@@ -43,6 +43,10 @@ func (p *Plan) write(w io.Writer, out *page) error {
 
 func (p *Plan) writeOverview(out *page) {
 	s := p.Summary
+	if s.Objects == 0 && len(p.Steps) == 0 {
+		out.paragraphf("No object in %s could be checked in full.", count(s.Files, "file"))
+		return
+	}
 	read := count(s.Objects, "object") + " in " + count(s.Files, "file")
 	if s.Automatic+s.Manual == 0 {
 		out.paragraphf("Of %s, the upgrade breaks none.", read)

@@ -8,7 +8,7 @@ import (
 func TestClosest(t *testing.T) {
 	fields := []string{"name", "image", "imagePullPolicy", "ports", "env", "envFrom", "args"}
 	for word, want := range map[string]string{
-		"nmae":                     "name",
+		"anme":                     "name",
 		"Image":                    "image",
 		"image_pull_policy":        "imagePullPolicy",
 		"imagePulPolcy":            "imagePullPolicy",

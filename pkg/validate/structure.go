@@ -25,6 +25,8 @@ type structureCheck struct {
 	// lenient is set inside a schema's items and additionalProperties, which the server decodes without
 	// being strict: it drops an unknown field there, and does not refuse it.
 	lenient bool
+	// unknown counts the unknown fields so far.
+	unknown int
 }
 
 func (c *structureCheck) value(n *manifest.Node, t *apis.Type) {
@@ -99,18 +101,19 @@ func (c *structureCheck) isDirective(n *manifest.Node) bool {
 
 // schemaOrOther checks the keywords of a CRD's schema that take either a schema or something else.
 func (c *structureCheck) schemaOrOther(n *manifest.Node, t *apis.Type) {
-	inner := *c
-	inner.lenient = true
+	wasLenient := c.lenient
+	c.lenient = true
 	switch {
 	case n.Kind == manifest.Map:
-		inner.fields(n, t.Elem())
+		c.fields(n, t.Elem())
 	case t.Shape == apis.StructOrBool:
 		c.expect(n, manifest.Bool, t)
 	case n.Kind != manifest.List:
 		c.pass.Warnf(diag.DroppedField, view.Of(n), "the server ignores %s, because it is not %s", nodeLabel(n), t.Shape)
 	case t.Shape == apis.StructOrList:
-		inner.children(n, t.Elem())
+		c.children(n, t.Elem())
 	default:
 		c.children(n, &apis.Type{Shape: apis.String})
 	}
+	c.lenient = wasLenient
 }

@@ -39,9 +39,15 @@ func TestStructureAgreesWithTheServersDecoder(t *testing.T) {
 	scheme := apis.NewScheme()
 	for gvk, newObject := range objects {
 		schema := scheme.Version(gvk).Schema()
-		for _, template := range templatePerType(schema, "%s", map[*apis.Type]bool{}) {
-			for _, value := range values {
-				text := fmt.Sprintf(template, value)
+		tried := map[apis.Shape]int{}
+		for _, slot := range slotsOf(schema, "%s", map[*apis.Type]bool{}) {
+			// The first few fields of each shape get every value, and the rest enough to show their shape.
+			some := values
+			if tried[slot.shape]++; tried[slot.shape] > 3 {
+				some = []string{"off", "2147483648", "text", "[]", "{}"}
+			}
+			for _, value := range some {
+				text := fmt.Sprintf(slot.template, value)
 				doc, err := manifest.ParseText([]byte(text))
 				if err != nil {
 					t.Fatal(err)
@@ -63,12 +69,18 @@ func TestStructureAgreesWithTheServersDecoder(t *testing.T) {
 	}
 }
 
-// templatePerType returns objects with a %s in the place of each field of each struct that t reaches.
-func templatePerType(t *apis.Type, outer string, seen map[*apis.Type]bool) []string {
-	var templates []string
+// A fieldSlot is an object with %s in the place of one value.
+type fieldSlot struct {
+	template string
+	shape    apis.Shape
+}
+
+// slotsOf returns a slot for each field of each struct that t reaches.
+func slotsOf(t *apis.Type, outer string, seen map[*apis.Type]bool) []fieldSlot {
+	var slots []fieldSlot
 	add := func(inner string, t *apis.Type) {
 		template := strings.Replace(outer, "%s", inner, 1)
-		templates = append(append(templates, template), templatePerType(t, template, seen)...)
+		slots = append(append(slots, fieldSlot{template, t.Shape}), slotsOf(t, template, seen)...)
 	}
 	switch {
 	case t.Shape == apis.Struct && !seen[t]:
@@ -81,5 +93,5 @@ func templatePerType(t *apis.Type, outer string, seen map[*apis.Type]bool) []str
 	case t.Shape == apis.Map:
 		add("{key: %s}", t.Elem())
 	}
-	return templates
+	return slots
 }

@@ -33,8 +33,14 @@ func (c *structureCheck) unavailableField(entry *manifest.Node, field *apis.Fiel
 	c.strayf(diag.RemovedField, entry, "%q was removed in Kubernetes %s", field.Name, field.Until).Helpf("remove it")
 }
 
+// maxAdvised is how many of an object's unknown fields get advice, each piece of which means a search of the object.
+const maxAdvised = 100
+
 func (c *structureCheck) unknownField(entry *manifest.Node, t *apis.Type) {
 	f := c.strayf(diag.UnknownField, entry, "%s has no field %s", t.Name, manifest.QuoteText(entry.Key))
+	if c.unknown++; c.unknown > maxAdvised {
+		return
+	}
 	meant := suggest.Closest(entry.Key, fieldNamesIn(t, c.pass.Release))
 	taken := entry.Parent.Get(meant) != nil
 	sameLetters := suggest.Fold(meant) == suggest.Fold(entry.Key)

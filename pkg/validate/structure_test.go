@@ -222,3 +222,30 @@ func BenchmarkStructure(b *testing.B) {
 		validate.DropDisabled(run.pass, run.written, kind)
 	}
 }
+
+// Whatever the document, the checks finish, and every fix that they offer changes something.
+func FuzzStructure(f *testing.F) {
+	f.Add(podWithContainer(`imgae: web, args: [off], limits: {}, resources: {limits: {cpu: 1e99}}, tty: "true"`))
+	f.Add(podWithSpec("volumes: [{name: a, image: {}}], containers: [{volumeMounts: [{name: a}]}]"))
+	f.Add(crdWithSchema("items: [{tpye: a}], additionalProperties: {items: 1}, dependencies: {a: [1]}"))
+	f.Add("{apiVersion: app/v1, kind: Deployment}")
+	scheme := apis.NewScheme()
+	f.Fuzz(func(t *testing.T, text string) {
+		doc, err := manifest.ParseText([]byte(text))
+		if err != nil || doc.Root == nil {
+			return
+		}
+		gvk := apis.ParseGVK(doc.Root.Get("apiVersion").Str(), doc.Root.Get("kind").Str())
+		run := &structureRun{pass: &apis.Pass{Scheme: scheme, Release: 34, Version: gvk}, written: doc.Root}
+		run.check()
+		for _, finding := range run.pass.Findings() {
+			if finding.Fix == nil {
+				continue
+			}
+			draft := doc.Root.Clone()
+			if finding.Fix.Apply(draft); draft.Equal(doc.Root) {
+				t.Errorf("the fix for %q changes nothing", finding.Message)
+			}
+		}
+	})
+}

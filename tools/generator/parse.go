@@ -2,6 +2,7 @@ package main
 
 import (
 	"archive/zip"
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -66,8 +67,7 @@ func (s *snapshot) parseArchive(archivePath, pattern string) error {
 	if err != nil {
 		return err
 	}
-	defer archive.Close()
-	return s.parseFiles(archive, pattern)
+	return errors.Join(s.parseFiles(archive, pattern), archive.Close())
 }
 
 func (s *snapshot) parseFiles(files fs.FS, pattern string) error {
