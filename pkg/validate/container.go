@@ -3,6 +3,7 @@ package validate
 import (
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/core"
+	"github.com/kconv/kconv/pkg/diag"
 )
 
 func (p *podChecker) containers() {
@@ -28,7 +29,7 @@ func (p *podChecker) containers() {
 		p.hostNetworkPorts(container)
 		if p.since(35) {
 			p.restartRules(container)
-		} else if policy := container.RestartPolicy(); policy.IsSet() {
+		} else if policy := container.RestartPolicy(); policy.IsSet() && !p.dropsRestartPolicy(policy) {
 			p.forbidden(policy.Place, "on a container that is not an init container, before Kubernetes 1.35").
 				Helpf("set restartPolicy on the pod")
 		}
@@ -60,7 +61,9 @@ func (p *podChecker) initContainer(container core.Container) {
 	policy := container.RestartPolicy()
 	switch rules := container.RestartPolicyRules(); {
 	case !p.since(35):
-		p.oneOfIfSet(policy, "Always")
+		if policy.IsSet() && !isSidecar(container) && !p.dropsRestartPolicy(policy) {
+			p.oneOf(policy, "Always")
+		}
 	case isSidecar(container) && rules.Len() > 0 && !p.since(36):
 		p.conflict(rules.Place, policy.Place, "on a sidecar before Kubernetes 1.36").Key()
 	default:
@@ -86,6 +89,17 @@ func (p *podChecker) initContainer(container core.Container) {
 			p.invalid(restart.Place, "is not allowed on an init container that is not a sidecar").Given(policy).Helpf("use NotRequired")
 		}
 	}
+}
+
+// dropsRestartPolicy warns that the server drops a container's own restart policy, in the one release that
+// neither refuses nor honours it.
+func (c checker) dropsRestartPolicy(policy view.String) bool {
+	if c.Release != 34 {
+		return false
+	}
+	c.Warnf(diag.DroppedField, policy, "a default Kubernetes 1.34 server does not keep this restartPolicy, because the feature gate ContainerRestartRules is off").
+		Helpf("set restartPolicy on the pod; from 1.35 the gate is on by default")
+	return true
 }
 
 func (p *podChecker) restartRules(container core.Container) {

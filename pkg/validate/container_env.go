@@ -126,7 +126,7 @@ func (c checker) fieldRef(field core.ObjectFieldSelector, paths ...string) {
 
 func (c checker) resourceFieldRef(field core.ResourceFieldSelector) {
 	bound, name, _ := strings.Cut(field.Resource().Get(), ".")
-	hugePages := (bound == "limits" || bound == "requests") && isHugePages(name) && c.since(22)
+	hugePages := (bound == "limits" || bound == "requests") && isHugePages(name) && c.since(23)
 	if !hugePages && !c.oneOf(field.Resource(),
 		"limits.cpu", "limits.memory", "limits.ephemeral-storage", "requests.cpu", "requests.memory", "requests.ephemeral-storage") {
 		return

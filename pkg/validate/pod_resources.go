@@ -29,8 +29,7 @@ func (c checker) requirements(resources core.ResourceRequirements, names format)
 		at, limited := limitOf.find(name)
 		limit := view.As[view.Quantity](at)
 		exact := !isNativeResource(name) || isHugePages(name)
-		asked := request.Get()
-		switch order := asked.Cmp(limit.Get()); {
+		switch order := compareAmounts(request, limit); {
 		case !limited && exact:
 			c.missingWhen(limits.At(name).Place, request.Place, "under limits too, since it cannot be overcommitted").
 				Given(limits).Helpf("set a limit equal to the request")
@@ -53,7 +52,7 @@ func (c checker) amounts(list resourceList, names format) {
 		switch {
 		case name == "memory" || name == "ephemeral-storage":
 			c.wholeBytes(amount)
-		case isHugePages(name) && c.since(22):
+		case isHugePages(name) && c.since(21):
 			c.wholePages(name, amount)
 		}
 	}
@@ -129,7 +128,7 @@ func (p *podChecker) podResources() {
 	for container := range p.spec.Containers().Values() {
 		for name, limit := range container.Resources().Limits().All() {
 			at, found := limitOf.find(name)
-			if amount := limit.Get(); found && !isHugePages(name) && amount.Cmp(view.As[view.Quantity](at).Get()) > 0 {
+			if found && !isHugePages(name) && compareAmounts(limit, view.As[view.Quantity](at)) > 0 {
 				p.Errorf(diag.ConflictingFields, limit, "the container's %s limit %s is above the pod's, %s", name, limit.Quote(), at.Quote()).
 					See(at, "the pod's limit is here").Helpf("lower this limit or raise the pod's")
 			}
@@ -138,7 +137,7 @@ func (p *podChecker) podResources() {
 	// A Pod's missing request becomes its containers' total, which must fit under its limit.
 	for name, request := range resources.Requests().All() {
 		at, found := limitOf.find(name)
-		if amount := request.Get(); found && !request.IsWritten() && amount.Cmp(view.As[view.Quantity](at).Get()) > 0 {
+		if amount := storedAmount(request); found && !request.IsWritten() && amount.Cmp(storedAmount(view.As[view.Quantity](at))) > 0 {
 			p.Errorf(diag.ConflictingFields, at, "the pod's %s limit %s is below the %s that its containers request", name, at.Quote(), amount.String()).
 				Helpf("raise it, or lower the containers' requests")
 		}
@@ -152,7 +151,7 @@ func (p *podChecker) coversContainers(own resourceList, noun string, pick func(c
 	}
 	peak := peakUse(p.spec, pick)
 	for name, amount := range own.All() {
-		if needed := peak[name]; applies(name) && !podResource(name).found() && needed.Cmp(amount.Get()) > 0 {
+		if needed := peak[name]; applies(name) && !podResource(name).found() && needed.Cmp(storedAmount(amount)) > 0 {
 			p.Errorf(diag.ConflictingFields, amount, "the pod's %s %s %s is below the %s that its containers add up to", name, noun, amount.Quote(), needed.String()).
 				Helpf("raise it, or lower the containers' %ss", noun)
 		}
@@ -165,7 +164,7 @@ func peakUse(spec core.PodSpec, pick func(core.ResourceRequirements) resourceLis
 	running, peak := map[string]resource.Quantity{}, map[string]resource.Quantity{}
 	start := func(container core.Container, stays bool) {
 		for name, amount := range pick(container.Resources()).All() {
-			total := amount.Get()
+			total := storedAmount(amount)
 			total.Add(running[name])
 			if stays {
 				running[name] = total

@@ -94,6 +94,18 @@ func (c checker) resourceAmount(name string, amount view.Quantity) bool {
 	return true
 }
 
+// storedAmount returns an amount in a list of resources as the server keeps it, rounded up to thousandths.
+func storedAmount(amount view.Quantity) resource.Quantity {
+	quantity := amount.Get()
+	quantity.RoundUp(resource.Milli)
+	return quantity
+}
+
+func compareAmounts(a, b view.Quantity) int {
+	first := storedAmount(a)
+	return first.Cmp(storedAmount(b))
+}
+
 func isFractional(amount resource.Quantity) bool { return amount.MilliValue()%1000 != 0 }
 
 // wholeBytes warns of an amount of memory or storage that has a fraction of a byte.

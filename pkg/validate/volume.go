@@ -3,7 +3,6 @@ package validate
 import (
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/core"
-	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
@@ -79,21 +78,6 @@ func (p *podChecker) volumeSource(volume core.Volume) {
 		p.text(source.Directory(), descendingPath)
 	}
 	p.storageSource(&one, volume.VolumeSource(), volume.Name().Get(), false)
-	if !one.chosen.IsWritten() {
-		p.droppedSource(volume)
-	}
-}
-
-// droppedSource reports a volume whose only source is one that the server drops. It would have defaulted
-// a volume with no source to an emptyDir, but it does that first.
-func (p *podChecker) droppedSource(volume core.Volume) {
-	written := view.As[core.Volume](view.Of(volume.Raw().Source))
-	for _, source := range [...]view.Place{written.Image().Place, written.Ephemeral().Place} {
-		if source.IsSet() && !source.Raw().Is(manifest.Stray) {
-			p.Errorf(diag.RequiredField, volume, "the volume is left with no source, since Kubernetes %s drops %s", p.Release, source.KeyName()).
-				Helpf("use another type of volume")
-		}
-	}
 }
 
 func (c checker) ephemeralClaim(template core.PersistentVolumeClaimTemplate) {

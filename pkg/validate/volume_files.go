@@ -151,7 +151,7 @@ func (c checker) trustBundleFile(volume *volumeFiles, bundle core.ClusterTrustBu
 	switch {
 	case !c.exactlyOne(bundle.Place, name.Place, signer.Place):
 	case signer.IsSet():
-		c.name(signer, domainPrefixedPath)
+		c.name(signer, signerName)
 		c.usableSelector(bundle.LabelSelector())
 	default:
 		c.name(name, trustBundleReference)
@@ -167,7 +167,7 @@ func trustBundleReference(text string) flaw {
 }
 
 func (c checker) certificateFiles(volume *volumeFiles, certificate core.PodCertificateProjection) {
-	c.name(certificate.SignerName(), domainPrefixedPath)
+	c.name(certificate.SignerName(), signerName)
 	c.unixID(certificate.User())
 	if keyType := certificate.KeyType(); !c.since(38) || !strings.HasPrefix(keyType.Get(), "MLDSA") {
 		c.oneOf(keyType, "RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519")

@@ -1,0 +1,156 @@
+package validate_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/defaults"
+	"github.com/kconv/kconv/pkg/diag"
+	"github.com/kconv/kconv/pkg/manifest"
+	"github.com/kconv/kconv/pkg/validate"
+)
+
+// A workloadCase is a line of a file in testdata/workloads:
+//
+//	frame PATH OBJECT
+//	[MINOR+] SNIPPET => [warning] RULE PATH [since MINOR] [until MINOR]; ...
+//
+// The snippet takes the place of the word SNIPPET in the last frame's object, and is checked on every release
+// from MINOR on. A finding's path starts at the frame's, or at the root after "/". "ok" expects no finding.
+type workloadCase struct {
+	name, base, object string
+	since              apis.Release
+	findings           []string
+}
+
+func readWorkloadCases(t *testing.T) (cases []workloadCase) {
+	t.Helper()
+	files, err := filepath.Glob("testdata/workloads/*.cases")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var base, frame string
+		for i, line := range strings.Split(string(text), "\n") {
+			if rest, ok := strings.CutPrefix(line, "frame "); ok {
+				base, frame, _ = strings.Cut(rest, " ")
+			} else if snippet, want, ok := strings.Cut(line, " => "); ok {
+				c := workloadCase{name: fmt.Sprintf("%s:%d", file, i+1), base: base, since: apis.OldestRelease, findings: strings.Split(want, "; ")}
+				snippet, c.since = cutRelease(snippet, c.since)
+				c.object = "---\n" + strings.Replace(frame, "SNIPPET", snippet, 1)
+				cases = append(cases, c)
+			}
+		}
+	}
+	return cases
+}
+
+func cutRelease(snippet string, otherwise apis.Release) (string, apis.Release) {
+	prefix, rest, _ := strings.Cut(snippet, "+ ")
+	if minor, err := strconv.ParseUint(prefix, 10, 8); err == nil {
+		return rest, apis.Release(minor)
+	}
+	return snippet, otherwise
+}
+
+// expected returns the findings that the case wants on a release, as "severity rule path".
+func (c workloadCase) expected(release apis.Release) (lines []string) {
+	for _, finding := range c.findings {
+		finding, until, _ := strings.Cut(finding, " until ")
+		finding, since, _ := strings.Cut(finding, " since ")
+		minor := strings.TrimPrefix(release.String(), "1.")
+		if finding == "ok" || minor < since || (until != "" && minor >= until) {
+			continue
+		}
+		severity := diag.Error
+		if rest, ok := strings.CutPrefix(finding, "warning "); ok {
+			severity, finding = diag.Warning, rest
+		}
+		rule, path, _ := strings.Cut(finding, " ")
+		switch {
+		case path == ".":
+			path = c.base
+		case path[0] == '/' || c.base == ".":
+			path = strings.TrimPrefix(path, "/")
+		case path[0] == '[':
+			path = c.base + path
+		default:
+			path = c.base + "." + path
+		}
+		lines = append(lines, fmt.Sprint(severity, " ", rule, " ", path))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func workloadScheme() *apis.Scheme {
+	scheme := apis.NewScheme()
+	defaults.Register(scheme)
+	validate.Register(scheme)
+	return scheme
+}
+
+// defaultedWorkload takes an object as far as the server's rules. Each value spelt PLACEHOLDER is unknown.
+func defaultedWorkload(t testing.TB, scheme *apis.Scheme, release apis.Release, text string) (*apis.Pass, *apis.Kind, *manifest.Node) {
+	t.Helper()
+	doc, err := manifest.ParseText([]byte(text))
+	if err != nil {
+		t.Fatalf("%v in %s", err, text)
+	}
+	doc.Root.Walk(func(n *manifest.Node) bool {
+		if n.Str() == "PLACEHOLDER" {
+			n.Flags |= manifest.Unknown
+		}
+		return true
+	})
+	version := scheme.Version(apis.ParseGVK(doc.Root.Get("apiVersion").Str(), doc.Root.Get("kind").Str()))
+	pass, kind := &apis.Pass{Scheme: scheme, Release: release, Version: version.GVK}, scheme.Kind(version.Hub)
+	validate.Structure(pass, doc.Root, version.Schema())
+	hub := doc.Root.Clone()
+	validate.DropDisabled(pass, hub, kind)
+	kind.Default(apis.Target{Version: version.GVK, Release: release}, hub)
+	return pass, kind, hub
+}
+
+func workloadFindings(t testing.TB, scheme *apis.Scheme, release apis.Release, text string) (lines []string) {
+	t.Helper()
+	pass, kind, hub := defaultedWorkload(t, scheme, release, text)
+	kind.Check(pass, hub)
+	for _, finding := range pass.Findings() {
+		node, missing := finding.At.Anchor()
+		if node.Source != nil {
+			node = node.Source // a dropped field is no longer in the hub
+		}
+		path := node.PathFrom(nil)
+		for _, key := range missing {
+			path = manifest.JoinPath(path, key)
+		}
+		lines = append(lines, fmt.Sprint(finding.Severity, " ", finding.Rule, " ", path))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func TestWorkloadsOnEveryRelease(t *testing.T) {
+	scheme := workloadScheme()
+	for _, c := range readWorkloadCases(t) {
+		for release := c.since; release <= apis.NewestRelease; release++ {
+			if diff := cmp.Diff(c.expected(release), workloadFindings(t, scheme, release, c.object)); diff != "" {
+				t.Errorf("%s on %s (-want +got):\n%s", c.name, release, diff)
+				break
+			}
+		}
+	}
+}
