@@ -201,6 +201,8 @@ func (c *crdCheck) isArtefact(fault *field.Error) bool {
 		return true
 	case strings.HasPrefix(path, "metadata"):
 		return !strings.Contains(path, approvalAnnotation)
+	case strings.HasPrefix(fault.Detail, "contributed to"):
+		return true // which rules are named here varies from run to run; the total is reported
 	case path == "spec.version":
 		return !c.beta
 	case path == "spec.versions[0].name":

@@ -32,8 +32,7 @@ func wordings() []wording {
 		{approvalAnnotation, value, "a CRD in a group of the Kubernetes project needs the annotation " + approvalAnnotation, `set it to the URL of the API's review, or to a text that starts with "unapproved"`},
 		{"evaluate to a bool", expression, "the rule does not give true or false", ""},
 		{"evaluate to a string", expression, "the expression does not give a string", ""},
-		{"contributed to estimated", expression, "this is among the costliest rules of a schema that is over its budget", bound},
-		{"cost total", expression, "the rules of this schema could together cost more than the server allows", "start with the rules that are reported as the costliest"},
+		{"cost total", expression, "the rules of this schema could together cost more than the server allows", "bound its lists, maps and strings with maxItems, maxProperties and maxLength"},
 		{"exceeds budget", expression, "the expression could cost more than the server allows", bound},
 		{"uncorrelatable", expression, "oldSelf has no meaning here, since the server cannot pair old and new items", "give each list above it x-kubernetes-list-type: map"},
 		{"oldSelf is not used", expression, "optionalOldSelf is for a rule that uses oldSelf", "remove it"},
@@ -52,7 +51,6 @@ func wordings() []wording {
 		{"unique version names", diag.DuplicateValue, "two versions have the same name", ""},
 		{"marked as storage", value, "exactly one version must have storage: true", ""},
 		{"match the first version", diag.ConflictingFields, "VALUE is not the first of versions", "remove it"},
-		{"per-version schemas are mutually", diag.ConflictingFields, "FIELD is set both here and in a version", "keep one of them"},
 		{"are mutually exclusive", diag.ConflictingFields, "FIELD is set both here and in a version", "keep one of them"},
 		{"identical values", diag.ConflictingFields, "every version repeats the same schema, subresources or columns", "v1beta1 wants them written once, in spec"},
 		{"only be set for deprecated", diag.ForbiddenField, "FIELD needs deprecated: true", ""},
@@ -132,6 +130,9 @@ func wordFault(pass *apis.Pass, fault *field.Error, at view.Place) *apis.Finding
 		}
 		return f
 	}
+	if !at.IsSet() && strings.Contains(fault.Detail, "DNS-1035") {
+		return pass.Errorf(diag.RequiredField, at, "%s is required", label(at))
+	}
 	enclosing := enclosingDefault(at, fault.Field)
 	if text := fault.Field + ": " + fault.Detail; fault.Detail != "" && (enclosing == nil || enclosing == at.Raw()) {
 		for _, w := range wordings() {
@@ -183,6 +184,11 @@ func firstCompilerError(report string) string {
 	line, _, _ := strings.Cut(report, "\n")
 	if parts := strings.SplitN(line, ": ", 3); len(parts) == 3 {
 		line = parts[2]
+	}
+	// The type of self gets a new name at each compilation.
+	for strings.Contains(line, "selfType") {
+		before, after, _ := strings.Cut(line, "selfType")
+		line = before + "self" + strings.TrimLeft(after, "0123456789")
 	}
 	return oneLine(strings.TrimSuffix(line, " (in container '')"))
 }

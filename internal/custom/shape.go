@@ -167,7 +167,7 @@ func mentionsReference(schema *manifest.Node) (found bool) {
 }
 
 // numberFormatsSince is the first release that holds a number to the range of its format.
-const numberFormatsSince apis.Release = 34
+const numberFormatsSince apis.Release = 36
 
 func newValidator(props apiextensions.JSONSchemaProps, release apis.Release) *openapi.SchemaValidator {
 	if release < numberFormatsSince && (props.Type == "integer" || props.Type == "number") {
