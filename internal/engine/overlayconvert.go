@@ -136,8 +136,14 @@ func (c *conversion) result() *manifest.Node {
 	return c.Object
 }
 
+func (p *planConverter) IsValid(object *manifest.Node) bool {
+	pass := p.newPass(apis.GVKOf(object))
+	checkHub(pass, object, p.Scheme.Version(pass.Version))
+	return len(errorsOf(pass.Findings())) == 0
+}
+
 func (p *planConverter) Meaning(object *manifest.Node) *manifest.Node {
-	version := p.Scheme.Version(apis.ParseGVK(object.Get("apiVersion").Str(), object.Get("kind").Str()))
+	version := p.Scheme.Version(apis.GVKOf(object))
 	if version == nil {
 		return object
 	}

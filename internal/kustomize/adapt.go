@@ -69,7 +69,7 @@ func (a adapter) adaptSelector(selector *manifest.Node) bool {
 
 // adaptMerge converts a patch as a fragment. One that has a target may carry any header, or none.
 func (a adapter) adaptMerge(patch *manifest.Node) *manifest.Node {
-	if gvkOf(patch) == a.from {
+	if apis.GVKOf(patch) == a.from {
 		return a.converter.ConvertFragment(a.path, patch, a.to)
 	}
 	headed := patch.Clone()

@@ -67,13 +67,15 @@ type builder struct {
 	selected []*step
 	// lenient marks as unknown what a replacement or a var fills in, rather than changing it.
 	lenient bool
-	deleted bool
+	// replacesLists merges no list, as kustomize does for a version that it has no schema for.
+	replacesLists bool
+	deleted       bool
 }
 
 func (b *builder) run(layers build, object *manifest.Node) {
 	metadata := object.Get("metadata")
 	b.subject = subject{
-		root: object.Clone(), gvk: gvkOf(object),
+		root: object.Clone(), gvk: apis.GVKOf(object),
 		names: []string{metadata.Get("name").Str()}, namespaces: []string{metadata.Get("namespace").Str(), "default"},
 	}
 	for _, k := range layers {
@@ -122,7 +124,7 @@ func (b *builder) merge(patch *manifest.Node) {
 		header.Detach()
 	}
 	var schema *apis.Type
-	if version := b.scheme.Version(b.gvk); version != nil {
+	if version := b.scheme.Version(b.gvk); version != nil && !b.replacesLists {
 		schema = version.Schema()
 	}
 	mergeMap(b.root, patch, schema)

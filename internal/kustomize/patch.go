@@ -29,6 +29,7 @@ func mergeMap(target, patch *manifest.Node, t *apis.Type) {
 			mergeList(old, entry, field)
 		default:
 			old.Detach()
+			entry.Children = slices.DeleteFunc(entry.Children, func(item *manifest.Node) bool { return directive(item) != "" })
 			target.Set(entry.Key, entry)
 		}
 	}

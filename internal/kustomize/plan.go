@@ -21,6 +21,8 @@ type Converter interface {
 	ConvertFragment(path string, fragment *manifest.Node, to apis.GVK) *manifest.Node
 	// Meaning returns an object with its defaults, in a form in which equal means the same.
 	Meaning(object *manifest.Node) *manifest.Node
+	// IsValid reports whether a server that serves an object's version would take it.
+	IsValid(object *manifest.Node) bool
 	// MayWrite reports whether a file is among those that the user named.
 	MayWrite(path string) bool
 }
@@ -111,7 +113,7 @@ func (p *planner) readResources() bool {
 	for _, path := range slices.Sorted(maps.Keys(p.users)) {
 		for _, doc := range p.read(path) {
 			objects := []*manifest.Node{doc.Root}
-			if strings.HasSuffix(gvkOf(doc.Root).Kind, "List") && doc.Root.Get("items") != nil {
+			if strings.HasSuffix(apis.GVKOf(doc.Root).Kind, "List") && doc.Root.Get("items") != nil {
 				objects = doc.Root.Get("items").Items()
 			}
 			for _, object := range objects {
@@ -126,12 +128,12 @@ func (p *planner) readResources() bool {
 	kinds := map[string]bool{}
 	for _, r := range p.resources {
 		if r.converted != nil {
-			kinds[gvkOf(r.written).Kind] = true
+			kinds[apis.GVKOf(r.written).Kind] = true
 		}
 	}
 	// Another kind is touched only by a selector that names no kind, and those are rare.
 	p.resources = slices.DeleteFunc(p.resources, func(r *resource) bool {
-		return r.written.Kind != manifest.Map || (!kinds[gvkOf(r.written).Kind] && !p.hasOpenSelector(r))
+		return r.written.Kind != manifest.Map || (!kinds[apis.GVKOf(r.written).Kind] && !p.hasOpenSelector(r))
 	})
 	for _, r := range p.resources {
 		r.built = p.buildAll(r, r.written, nil)
@@ -141,7 +143,7 @@ func (p *planner) readResources() bool {
 
 func (p *planner) hasOpenSelector(r *resource) bool {
 	open := func(s *step) bool {
-		return s.selector != nil && matchesAny(s.selector.Get("kind"), gvkOf(r.written).Kind)
+		return s.selector != nil && matchesAny(s.selector.Get("kind"), apis.GVKOf(r.written).Kind)
 	}
 	return slices.ContainsFunc(p.buildsOf(r.path), func(layers build) bool {
 		return slices.ContainsFunc(layers, func(k *kustomization) bool {
@@ -176,7 +178,7 @@ func (p *planner) adaptSteps() {
 		if len(r.built) > maxBuilds {
 			p.refuse(r, "it is part of more than %d kustomize builds", maxBuilds)
 		}
-		a := adapter{converter: p.converter, path: r.path, object: r.written, from: gvkOf(r.written), to: gvkOf(r.converted)}
+		a := adapter{converter: p.converter, path: r.path, object: r.written, from: apis.GVKOf(r.written), to: apis.GVKOf(r.converted)}
 		seen := map[*step]bool{}
 		for _, b := range r.built {
 			for _, s := range b.selected {
@@ -191,7 +193,7 @@ func (p *planner) adaptSteps() {
 
 func (p *planner) adaptStep(r *resource, s, adapted *step) {
 	if adapted == nil {
-		p.refuse(r, "%s cannot be rewritten for %s", p.lines(s), gvkOf(r.converted).APIVersion())
+		p.refuse(r, "%s cannot be rewritten for %s", p.lines(s), apis.GVKOf(r.converted).APIVersion())
 		return
 	}
 	changes := changesOf(s, adapted)

@@ -18,15 +18,11 @@ type subject struct {
 	names, namespaces []string
 }
 
-func gvkOf(root *manifest.Node) apis.GVK {
-	return apis.ParseGVK(root.Get("apiVersion").Str(), root.Get("kind").Str())
-}
-
 func (s *step) selects(o *subject) bool {
 	if s.selector == nil {
 		metadata := s.body.Get("metadata")
 		namespace := metadata.Get("namespace").Str()
-		return gvkOf(s.body) == o.gvk && slices.Contains(o.names, metadata.Get("name").Str()) &&
+		return apis.GVKOf(s.body) == o.gvk && slices.Contains(o.names, metadata.Get("name").Str()) &&
 			(namespace == "" || namespace == "default" || slices.Contains(o.namespaces, namespace))
 	}
 	return o.matches(s.selector) && !slices.ContainsFunc(s.rejects, o.matches)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
@@ -25,6 +26,11 @@ func (p *planner) verify(r *resource) {
 		}
 		if before.deleted {
 			continue
+		}
+		if p.reliesOnReplacedLists(r, builds[i], before) {
+			p.refuse(r, "a patch's lists replace its own at this version but would be merged with them at the new one, as %s; add the item {$patch: replace} to each such list, or repeat in it what should stay",
+				p.describe(builds[i], before))
+			return
 		}
 		converted := p.converter.ConvertBuilt(r.path, before.root)
 		if converted == nil {
@@ -50,6 +56,19 @@ func (p *planner) verify(r *resource) {
 	}
 }
 
+// reliesOnReplacedLists reports whether a build would change because kustomize starts to merge lists. It has
+// only the schemas of Kubernetes 1.21, and replaces the lists of any other version. Early releases merged those
+// too, so a patch that makes sense only if merged is taken to be meant that way.
+func (p *planner) reliesOnReplacedLists(r *resource, layers build, merged *builder) bool {
+	const kustomizeSchemas = 21
+	if version := p.scheme.Version(merged.gvk); version == nil || !version.RemovedIn(kustomizeSchemas) || len(merged.selected) == 0 {
+		return false
+	}
+	replaced := builder{scheme: p.scheme, replacesLists: true}
+	replaced.run(layers, r.written)
+	return !replaced.root.Equal(merged.root) && p.converter.IsValid(replaced.root)
+}
+
 // verifyStaying makes sure that a resource that does not move loses and gains no step through those that do.
 func (p *planner) verifyStaying(r *resource) {
 	if len(p.adapted) == 0 {
@@ -64,7 +83,7 @@ func (p *planner) verifyStaying(r *resource) {
 		}
 		for _, s := range broken {
 			for _, mover := range p.movers[s] {
-				p.refuse(mover, "it shares %s with the %s at %s, which is not converted", p.lines(s), gvkOf(r.written).Kind, p.line(r.written))
+				p.refuse(mover, "it shares %s with the %s at %s, which is not converted", p.lines(s), apis.GVKOf(r.written).Kind, p.line(r.written))
 			}
 		}
 	}
@@ -128,7 +147,7 @@ func (p *planner) writtenDefaults(r *resource, wanted bool) [][]string {
 	if !wanted {
 		return nil
 	}
-	bare := p.converter.ConvertFragment(r.path, r.written, gvkOf(r.converted))
+	bare := p.converter.ConvertFragment(r.path, r.written, apis.GVKOf(r.converted))
 	var found [][]string
 	var search func(full, bare *manifest.Node, above []string)
 	search = func(full, bare *manifest.Node, above []string) {

@@ -38,6 +38,7 @@ type Scheme struct {
 	kinds    map[GroupKind]*Kind
 	spokes   map[GVK]Spoke
 	groups   map[string]bool
+	convert  ConvertFunc
 }
 
 // NewScheme returns a scheme that holds the built-in versions, and as yet no spokes, defaults or checks.
