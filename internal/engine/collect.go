@@ -62,7 +62,7 @@ func (c *collector) collect(ctx context.Context, ordered <-chan *parcel) (*diag.
 	}
 	c.finish()
 	for _, version := range c.OutputVersions {
-		if !slices.Contains(c.fitted, version) {
+		if c.converting && !slices.Contains(c.fitted, version) {
 			return &c.report, fmt.Errorf("the output version %s fits no object", version)
 		}
 	}

@@ -123,10 +123,11 @@ func (d *document) editRefusal() string {
 	return ""
 }
 
-// fixEdits returns one fix as edits of whole lines. Each costs a reading of the document, so a long one gets none.
+// fixEdits returns one fix as edits of whole lines. Each costs a reading of the document, so a long one gets
+// none, and neither does one whose lines could show a secret.
 func (d *document) fixEdits(fix *apis.Fix) []diag.Edit {
 	const longestDocument = 64 << 10
-	if len(d.Text) > longestDocument || d.editRefusal() != "" {
+	if len(d.Text) > longestDocument || d.secret || d.editRefusal() != "" {
 		return nil
 	}
 	text, err := d.rewriteWith(fix)

@@ -14,8 +14,9 @@ const ignoreDirective = "kconv:ignore"
 
 // An ignore is one rule of a "# kconv:ignore" comment, and the lines that it covers.
 type ignore struct {
-	rule         diag.Rule
-	comment      string
+	rule diag.Rule
+	// text is the whole line.
+	text         string
 	line, column int
 	first, last  int
 	used         bool
@@ -103,7 +104,7 @@ func parseIgnore(text string, line, first, last int) []*ignore {
 	var ignores []*ignore
 	for name := range strings.SplitSeq(names, ",") {
 		ignores = append(ignores, &ignore{
-			rule: diag.Rule(name), comment: strings.TrimSpace(ignoreDirective + after),
+			rule: diag.Rule(name), text: strings.TrimSpace(text),
 			line: line, column: len([]rune(before)) + 1, first: first, last: last,
 		})
 	}
@@ -115,7 +116,7 @@ func realComments(ignores []*ignore, root *manifest.Node) []*ignore {
 	if len(ignores) > 0 {
 		root.Walk(func(n *manifest.Node) bool {
 			if strings.Contains(n.Text, ignoreDirective) {
-				ignores = slices.DeleteFunc(ignores, func(i *ignore) bool { return strings.Contains(n.Text, i.comment) })
+				ignores = slices.DeleteFunc(ignores, func(i *ignore) bool { return strings.Contains(n.Text, i.text) })
 			}
 			return true
 		})

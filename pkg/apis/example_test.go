@@ -97,8 +97,8 @@ func ExampleScheme_AddVersion() {
 	v1, v1beta1 := apis.ParseGVK("example.com/v1", "Queue"), apis.ParseGVK("example.com/v1beta1", "Queue")
 
 	scheme := kconv.NewScheme()
-	scheme.AddVersion(&apis.Version{GVK: v1, Hub: hub, Namespaced: true})
-	scheme.AddVersion(&apis.Version{GVK: v1beta1, Hub: hub, Namespaced: true})
+	scheme.AddVersion(&apis.Version{GVK: v1, Hub: hub, HubVersion: "v1", Namespaced: true})
+	scheme.AddVersion(&apis.Version{GVK: v1beta1, Hub: hub, HubVersion: "v1", Namespaced: true})
 	scheme.AddSpoke(v1beta1, convert.Spoke(convert.Move("spec.length", "spec.size")))
 	apis.AddDefaults(scheme, hub.Group, hub.Kind, func(target apis.Target, q queue) {
 		if target.Version == v1beta1 {
@@ -116,7 +116,7 @@ func ExampleScheme_AddVersion() {
 	ctx, options := context.Background(), kconv.Options{Scheme: scheme, OutputVersions: []string{"example.com/v1"}}
 	report := must(kconv.LintReader(ctx, strings.NewReader(header+"spec: {length: 0}\n"), options))
 	fmt.Println(report.Diagnostics[0].Path+":", report.Diagnostics[0].Message)
-	must(kconv.ConvertReader(ctx, os.Stdout, strings.NewReader(header), options))
+	must(kconv.ConvertReader(ctx, os.Stdout, strings.NewReader(header+"spec: {}\n"), options))
 	// Output:
 	// spec.length: a queue cannot hold 0 items
 	// apiVersion: example.com/v1

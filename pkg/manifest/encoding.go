@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -62,11 +61,30 @@ func encodingOf(head []byte) Encoding {
 
 // NewWriter returns a writer that stores UTF-8 text in the encoding, byte order mark first. Close flushes it.
 func (e Encoding) NewWriter(w io.Writer) io.WriteCloser {
-	codec := [...]encoding.Encoding{
-		UTF8:    encoding.Nop,
-		UTF8BOM: unicode.UTF8BOM,
-		UTF16LE: unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		UTF16BE: unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	}[e]
-	return transform.NewWriter(w, codec.NewEncoder())
+	switch e {
+	case UTF16LE:
+		return transform.NewWriter(w, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder())
+	case UTF16BE:
+		return transform.NewWriter(w, unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder())
+	default:
+		return &utf8Writer{w: w, markDue: e == UTF8BOM}
+	}
 }
+
+// A utf8Writer passes bytes through as they are, where an encoder would replace the invalid ones.
+type utf8Writer struct {
+	w       io.Writer
+	markDue bool
+}
+
+func (u *utf8Writer) Write(text []byte) (int, error) {
+	if u.markDue {
+		u.markDue = false
+		if _, err := io.WriteString(u.w, utf8BOM); err != nil {
+			return 0, err
+		}
+	}
+	return u.w.Write(text)
+}
+
+func (*utf8Writer) Close() error { return nil }
