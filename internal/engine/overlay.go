@@ -64,6 +64,7 @@ func (o *object) lintPatch(pass *apis.Pass) {
 		if o.version.Schema() != nil {
 			validate.Structure(pass, o.written, o.version.Schema())
 		}
+		o.checkRules(pass, o.written)
 	case o.hasTarget && (o.gvk.Kind == "" || o.run.Scheme.IsBuiltinGroup(o.gvk.Group)):
 		// kustomize ignores the header of a patch whose target is named.
 	case o.checkHeader(pass) && !validate.UnknownType(pass, o.written):

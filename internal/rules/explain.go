@@ -9,14 +9,6 @@ import (
 	"github.com/kconv/kconv/internal/rules/checkfile"
 )
 
-// Arguments returns the command line under which the rule's examples hold, without the program's name.
-func (r Rule) Arguments() string {
-	if r.Command == "" && r.Pack != "" {
-		return "lint --enable " + r.Pack
-	}
-	return cmp.Or(r.Command, "lint")
-}
-
 func (r Rule) facts() string {
 	facts := "Severity: " + string(r.Severity) + "."
 	if r.Pack != "" {

@@ -141,6 +141,10 @@ func (s *Set) Check(pass *apis.Pass, o workload.Object, builtin bool) {
 		advice.Check(warnings, o)
 		adoptNew(pass, warnings.Findings())
 	}
+	// What a patch leaves out, its base may have.
+	if pass.Fragment {
+		return
+	}
 	if s.program != nil {
 		s.program.Run(pass, o)
 	}
@@ -161,6 +165,9 @@ func adoptNew(pass *apis.Pass, warnings []*apis.Finding) {
 		}
 	}
 	for _, f := range warnings {
+		if pass.Fragment {
+			f.Fix = nil // a patch must keep naming what its base names
+		}
 		if !reported[f.At.Raw().Source] {
 			pass.Adopt(f)
 		}

@@ -32,7 +32,7 @@ const (
 
 type adviser struct{ *apis.Pass }
 
-// Check warns about the defaulted hub of a built-in kind.
+// Check warns about the defaulted hub of a built-in kind, or about a patch to one.
 func Check(pass *apis.Pass, o workload.Object) {
 	a := adviser{pass}
 	if o.Pod.IsSet() {

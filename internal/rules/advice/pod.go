@@ -115,7 +115,8 @@ func (a adviser) portName(container core.Container, handler *manifest.Node) {
 	if port == nil {
 		port = handler.Dig("tcpSocket", "port")
 	}
-	if port.Str() == "" {
+	// A patch's container has the ports of its base too.
+	if port.Str() == "" || a.Fragment {
 		return
 	}
 	var names []string

@@ -86,12 +86,14 @@ func (r *Record) has(member string) bool {
 }
 
 // offer says what could have been meant in the place of a missing member.
-func offer(wanted string, members []string) string {
+func (r *Record) offer(wanted string) string {
+	members := r.members
 	const mostListed, mostCompared = 8, 200
 	if closest := suggest.Closest(wanted, members[:min(len(members), mostCompared)]); closest != "" && strings.Trim(wanted, "0123456789") != "" {
 		return "did you mean " + manifest.QuoteText(closest) + "?"
 	}
-	if len(members) == 0 || len(members) > mostListed {
+	// A slip of indentation can turn a Secret's value into a key.
+	if len(members) == 0 || len(members) > mostListed || r.kind == secretKind {
 		return ""
 	}
 	var quoted []string
@@ -159,7 +161,7 @@ func (c *checker) member(r *Record, n *need) {
 		}
 		if !c.mayBePatched(lacking) && !c.mayBePatched(r) {
 			c.report(r.warnf(n.rule, &n.site, "%s has no %s %s", lacking.title(), noun, quoteMember(n.member)).
-				help(offer(n.member, lacking.members)).see(lacking, "the "+n.kind.String()+" is defined here"))
+				help(lacking.offer(n.member)).see(lacking, "the "+n.kind.String()+" is defined here"))
 		}
 		return
 	}

@@ -25,6 +25,11 @@ func (r *Record) selects(other *Record) bool { return r.selection.selector.match
 
 func (r *Record) maySelect(other *Record) bool { return other.pods.unsure || r.selects(other) }
 
+// passesOver reports whether a workload is another file's version of the one that stands beside a record.
+func (r *Record) passesOver(other, nearest *Record) bool {
+	return nearest.place == r.place && other.place != r.place && compareIdentity(other, nearest) == 0
+}
+
 // nearestSelected returns a workload that is certainly selected, from as near as possible, or nil.
 func (c *checker) nearestSelected(r *Record) *Record {
 	for _, reach := range [...]reach{inFile, inFolder, inNamespace} {
@@ -37,13 +42,17 @@ func (c *checker) nearestSelected(r *Record) *Record {
 
 // targetPort is content with one pod that has the port, since a Service may front several workloads.
 func (c *checker) targetPort(r *Record, port *need) {
-	serving := c.selectedBy(r, anywhere).among(term{byMember, port.member, ""}, term{field: byMember})
-	if !serving.none(func(other *Record) bool { return r.maySelect(other) && other.has(port.member) }) {
+	nearest := c.nearestSelected(r)
+	if nearest == nil {
 		return
 	}
-	if nearest := c.nearestSelected(r); nearest != nil && !c.mayBePatched(nearest) && !c.mayBePatched(r) {
+	serving := c.selectedBy(r, anywhere).among(term{byMember, port.member, ""}, term{field: byMember})
+	if serving.none(func(other *Record) bool {
+		return r.maySelect(other) && other.has(port.member) && !r.passesOver(other, nearest)
+	}) &&
+		!c.mayBePatched(nearest) && !c.mayBePatched(r) {
 		c.report(r.warnf(MissingTargetPort, &port.site, "the pods of %s have no port named %s", nearest.title(), manifest.QuoteText(port.member)).
-			help(cmp.Or(offer(port.member, nearest.members), "give that name to a container's port, or use a number")).
+			help(cmp.Or(nearest.offer(port.member), "give that name to a container's port, or use a number")).
 			see(nearest, "the Service selects these pods"))
 	}
 }
@@ -64,7 +73,7 @@ func (c *checker) minimum(r *Record) {
 	}
 	// The search ends at the first workload whose size is uncertain, or that leaves room for an eviction.
 	if !c.selectedBy(r, anywhere).none(func(other *Record) bool {
-		if !r.maySelect(other) {
+		if !r.maySelect(other) || r.passesOver(other, nearest) {
 			return false
 		}
 		total += int64(other.pods.replicas)

@@ -1,6 +1,7 @@
 package relations
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -124,7 +125,7 @@ func (q *search) reaches(r *Record) bool {
 	if !q.from.sees(r.place) {
 		return false
 	}
-	same := r.namespace == q.namespace
+	same := cmp.Or(r.namespace, "default") == cmp.Or(q.namespace, "default")
 	maybeSame := same || r.namespace == "" || q.namespace == "" || isPlaceholder(r.namespace) || isPlaceholder(q.namespace)
 	switch q.reach {
 	case inFile:
@@ -132,7 +133,7 @@ func (q *search) reaches(r *Record) bool {
 	case inFolder:
 		return r.place.dir == q.from.dir && same
 	case inNamespace:
-		return same && q.namespace != ""
+		return r.namespace == q.namespace && q.namespace != ""
 	default:
 		return maybeSame
 	}
@@ -261,7 +262,7 @@ func (x *index) selectedBy(from *Record, r reach) *search {
 // selecting returns an object of a kind that selects a record's pods, or nil.
 func (x *index) selecting(k kind, target *Record) (found *Record, sure bool) {
 	s := x.set(setKey{k, selectors}, func(s *set, r *Record) {
-		if r.kind != k || r.details == nil || r.selection == nil {
+		if r.kind != k || r.details == nil || r.selection == nil || (k == serviceKind && r.selection.selector.widened) {
 			return
 		}
 		s.add(r)

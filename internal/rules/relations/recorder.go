@@ -165,7 +165,7 @@ func (r recorder) service(spec core.ServiceSpec) {
 	r.details = &details{headless: spec.ClusterIP().Get() == "None" || !spec.ClusterIP().IsKnown()}
 	if selector := spec.Selector(); selector.Len() > 0 && selector.IsKnown() && !isAlias {
 		r.selection = &selection{dangling: DanglingService, site: r.siteFor(selector.Place, DanglingService)}
-		r.selection.selector.labels = labelsOf(selector)
+		r.selection.selector = newSelector(labelsOf(selector), nil)
 	}
 	for port := range spec.Ports().Values() {
 		if number := port.Port(); number.IsSet() {
@@ -228,7 +228,7 @@ func (r recorder) budget(spec policy.PodDisruptionBudgetSpec) {
 	r.selects(spec.Selector(), DanglingBudget)
 	minimum := spec.MinAvailable()
 	// 100% is wrong whatever it selects, and is reported with the budget alone.
-	if !minimum.IsSet() || !minimum.IsKnown() || minimum.Str() == "100%" || spec.MaxUnavailable().IsSet() {
+	if !minimum.IsSet() || r.selection.selector.widened || !minimum.IsKnown() || minimum.Str() == "100%" || spec.MaxUnavailable().IsSet() {
 		return
 	}
 	digits, isPercent := strings.CutSuffix(minimum.Raw().Text, "%")

@@ -12,6 +12,8 @@ import (
 type selector struct {
 	labels      []label
 	expressions []expression
+	// widened is set if a label that only a controller adds was left out, so that too many pods may match.
+	widened bool
 }
 
 type expression struct {
@@ -29,6 +31,23 @@ func labelsOf(m view.Map[view.String]) []label {
 	return labels
 }
 
+func newSelector(labels []label, expressions []expression) selector {
+	count := len(labels) + len(expressions)
+	labels = slices.DeleteFunc(labels, func(l label) bool { return isAddedByController(l.key) })
+	expressions = slices.DeleteFunc(expressions, func(e expression) bool { return isAddedByController(e.key) })
+	return selector{labels, expressions, len(labels)+len(expressions) < count}
+}
+
+// isAddedByController reports whether pods get a label that their template does not show.
+func isAddedByController(key string) bool {
+	switch key {
+	case "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "controller-revision-hash", "pod-template-hash",
+		"rollouts-pod-template-hash", "job-name", "controller-uid":
+		return true
+	}
+	return strings.HasPrefix(key, "batch.kubernetes.io/")
+}
+
 func selectorOf(s meta.LabelSelector) selector {
 	result := selector{labels: labelsOf(s.MatchLabels())}
 	for e := range s.MatchExpressions().Values() {
@@ -39,7 +58,7 @@ func selectorOf(s meta.LabelSelector) selector {
 			result.expressions = append(result.expressions, expression{key, operator, values})
 		}
 	}
-	return result
+	return newSelector(result.labels, result.expressions)
 }
 
 func (s selector) isEmpty() bool { return len(s.labels)+len(s.expressions) == 0 }
