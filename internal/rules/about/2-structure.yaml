@@ -103,8 +103,9 @@ rules:
 
   - name: unknown-field
     severity: error
+    fix: unsafe
     summary: An object has a field that its type does not.
-    reason: kubectl asks the server to refuse it. Other clients let the server drop it, and the setting then does nothing. It is usually misspelt, or indented wrongly.
+    reason: kubectl asks the server to refuse it. Other clients let the server drop it, and the setting then does nothing. It is usually misspelt, or indented wrongly. The fix for a misspelling is unsafe, since it is a guess and puts the setting in force.
     target: container
     bad: |
       imagePullPolicie: Always

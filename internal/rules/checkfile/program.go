@@ -156,7 +156,7 @@ func (c *compiled) evaluate(pass *apis.Pass, s *scope, program cel.Program) verd
 }
 
 func (c *compiled) reportFailure(pass *apis.Pass, s *scope, err error) {
-	f := c.report(pass, s, follow(view.Of(s.self), c.path)).Given(view.Of(s.self))
+	f := c.report(pass, s, follow(view.Of(s.self), c.path))
 	if f.Help = "the check could not be evaluated"; !s.object.Holds(manifest.Sensitive) {
 		f.Help += ": " + err.Error() // it may quote a value
 	}
