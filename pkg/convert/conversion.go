@@ -3,6 +3,7 @@ package convert
 import (
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
+	"github.com/kconv/kconv/pkg/defaults"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
@@ -51,6 +52,9 @@ func (c *conversion) run() {
 	}
 	if !c.refused() {
 		c.fit(c.root, c.target.Schema())
+	}
+	if c.options.Defaults == AllDefaults && !c.pass.Fragment {
+		defaults.Stored(c.pass.Scheme, apis.Target{Version: c.target.GVK, Release: c.pass.Release}, c.root)
 	}
 	c.root.Walk(func(n *manifest.Node) bool {
 		n.Flags &^= manifest.Defaulted

@@ -2,6 +2,7 @@
 //
 //	go run ./tools/conformance run -release 1.34 -count 20000 -save cases.jsonl.gz
 //	go run ./tools/conformance replay -kinds Pod,Job cases.jsonl.gz
+//	go run ./tools/conformance defaults manifests/
 //	go run ./tools/conformance roundtrip
 //
 // It exits with 1 if kconv falls short, and with 2 if it could not run.
@@ -23,6 +24,7 @@ const usage = `usage: conformance COMMAND [FLAGS]; -h after a command lists its 
 
   run        generate cases, and ask both a server and kconv
   replay     ask kconv about saved cases, with no server
+  defaults   compare convert --defaults all with what a server would store
   roundtrip  convert the every-field fixtures of k8s.io/api to each other version and back`
 
 // errFellShort means that the tool ran, and found kconv wanting.
@@ -52,6 +54,10 @@ func dispatch(ctx context.Context, args []string) error {
 		return run(ctx, flags, args[1:])
 	case "replay":
 		return replay(ctx, flags, args[1:])
+	case "defaults":
+		return compareDefaults(ctx, flags, args[1:])
+	case "roundtrip":
+		return roundTrip(ctx, flags, args[1:])
 	}
 	return errors.New(usage)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/kconv/kconv/pkg/apis"
@@ -17,8 +16,7 @@ import (
 
 type runOptions struct {
 	reportOptions
-	release      string
-	binaries     apiserver.Binaries
+	serverOptions
 	count        int
 	seed         uint64
 	custom       listFlag
@@ -26,12 +24,10 @@ type runOptions struct {
 	listCoverage bool
 }
 
-func run(ctx context.Context, flags *flag.FlagSet, args []string) (err error) {
+func run(ctx context.Context, flags *flag.FlagSet, args []string) error {
 	var o runOptions
-	o.declare(flags)
-	flags.StringVar(&o.release, "release", "1.34", "the `release` to install and start, unless APISERVER_URL and APISERVER_TOKEN name a running server")
-	flags.StringVar(&o.binaries.APIServer, "kube-apiserver", "", "start this `binary`, not conda-forge's")
-	flags.StringVar(&o.binaries.Etcd, "etcd", "", "start this `binary`, not conda-forge's")
+	o.reportOptions.declare(flags)
+	o.serverOptions.declare(flags)
 	flags.IntVar(&o.count, "count", 5000, "how many damaged cases to add to those that growing the seeds makes")
 	flags.Uint64Var(&o.seed, "seed", 1, "the same seed gives the same cases")
 	flags.Var(&o.custom, "custom", "`paths` of CRDs and example resources: damage those, not the built-in kinds")
@@ -40,26 +36,7 @@ func run(ctx context.Context, flags *flag.FlagSet, args []string) (err error) {
 	if err := flags.Parse(args); err != nil || flags.NArg() > 0 {
 		return errors.Join(errors.New("run takes only flags"), err)
 	}
-	if url := os.Getenv("APISERVER_URL"); url != "" {
-		client, err := apiserver.NewClient(url, os.Getenv("APISERVER_TOKEN"))
-		if err != nil {
-			return err
-		}
-		return o.measure(ctx, client)
-	}
-	release, err := apis.ParseRelease(o.release)
-	if err != nil {
-		return err
-	}
-	if o.binaries, err = o.binaries.Complete(ctx, release); err != nil {
-		return err
-	}
-	server, err := apiserver.Start(ctx, o.binaries)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, server.Stop()) }()
-	return o.measure(ctx, server.Client)
+	return o.withServer(ctx, func(client *apiserver.Client) error { return o.measure(ctx, client) })
 }
 
 func (o *runOptions) measure(ctx context.Context, client *apiserver.Client) error {

@@ -14,7 +14,7 @@ import (
 
 func (r reply) answer() cases.Answer {
 	if r.code < http.StatusMultipleChoices {
-		answer := cases.Answer{Verdict: cases.Accepted}
+		answer := cases.Answer{Verdict: cases.Accepted, Stored: r.body}
 		warnings, _ := utilnet.ParseWarningHeaders(r.warnings) // one that cannot be read is left out
 		for _, warning := range warnings {
 			answer.Warnings = append(answer.Warnings, warning.Text)

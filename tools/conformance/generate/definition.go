@@ -43,7 +43,7 @@ func (g *Generator) AddCustom(crd apiextensions.CustomResourceDefinition, exampl
 		root.fields = append(root.fields, &field{owner: root, name: "metadata", schema: metadata, required: true})
 		var seeds []*manifest.Node
 		for _, example := range examples {
-			if gvkOf(example).GroupKind() == resource.GroupKind() {
+			if GVKOf(example).GroupKind() == resource.GroupKind() {
 				seeds = append(seeds, example)
 			}
 		}

@@ -79,7 +79,8 @@ func Documents(text []byte) ([]*manifest.Node, error) {
 	return roots, nil
 }
 
-func gvkOf(object *manifest.Node) apis.GVK {
+// GVKOf returns the type that an object names.
+func GVKOf(object *manifest.Node) apis.GVK {
 	return apis.ParseGVK(object.Get("apiVersion").Str(), object.Get("kind").Str())
 }
 
@@ -98,7 +99,7 @@ func (g *Generator) AddBuiltins(wanted func(apis.GVK) bool, extraSeeds []*manife
 			continue
 		}
 		seeds := slices.DeleteFunc(slices.Clone(all), func(seed *manifest.Node) bool {
-			written := g.scheme.Version(gvkOf(seed))
+			written := g.scheme.Version(GVKOf(seed))
 			return written == nil || written.Hub != version.Hub
 		})
 		if len(seeds) == 0 {
