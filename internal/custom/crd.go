@@ -7,9 +7,7 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kconv/kconv/pkg/apis"
@@ -47,8 +45,8 @@ type crdCheck struct {
 const approvalAnnotation = apiextensionsv1.KubeAPIApprovedAnnotation
 
 func (c *crdCheck) run() {
-	if c.decode() != nil {
-		return // a value of the wrong type, which is reported already
+	if spec := c.root.Get("spec"); spec != nil && isUnsettled(spec) || c.decode() != nil {
+		return // reported, or counted, already
 	}
 	c.crd.Name = c.root.Dig("metadata", "name").Str()
 	if approval := c.root.Dig("metadata", "annotations", approvalAnnotation); approval != nil {
@@ -97,78 +95,6 @@ func (c *crdCheck) schemas() []*manifest.Node {
 		schemas = append(schemas, version.Dig("schema", "openAPIV3Schema"))
 	}
 	return schemas
-}
-
-func (c *crdCheck) decode() error {
-	spec, _ := c.outline(c.root.Get("spec")).(map[string]unstructured)
-	if c.beta {
-		var external apiextensionsv1beta1.CustomResourceDefinitionSpec
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(spec, &external); err != nil {
-			return err
-		}
-		whole := apiextensionsv1beta1.CustomResourceDefinition{Spec: external}
-		apiextensionsv1beta1.SetObjectDefaults_CustomResourceDefinition(&whole)
-		if err := apiextensionsv1beta1.Convert_v1beta1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&whole, &c.crd, nil); err != nil {
-			return err
-		}
-	} else {
-		var whole apiextensionsv1.CustomResourceDefinition
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(spec, &whole.Spec); err != nil {
-			return err
-		}
-		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&whole)
-		if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&whole, &c.crd, nil); err != nil {
-			return err
-		}
-	}
-	c.addSchemas()
-	return nil
-}
-
-// outline returns the spec without its schemas, and without what the server would not receive.
-func (c *crdCheck) outline(n *manifest.Node) unstructured {
-	switch {
-	case n == nil || n.Is(unusable):
-		return nil
-	case n.Kind == manifest.List:
-		items := make([]unstructured, len(n.Children))
-		for i, item := range n.Children {
-			items[i] = c.outline(item)
-		}
-		return items
-	case n.Kind == manifest.Map:
-		entries := map[string]unstructured{}
-		for _, entry := range n.Children {
-			skipped := entry.Key == "schema" || entry.Key == "validation" || entry.Key == "caBundle" ||
-				entry.Key == "selectableFields" && c.pass.Release < selectableSince
-			if !skipped && entry.IsSet() && !entry.Is(unusable) {
-				entries[entry.Key] = c.outline(entry)
-			}
-		}
-		return entries
-	}
-	return toUnstructured(n)
-}
-
-func (c *crdCheck) addSchemas() {
-	decode := func(n *manifest.Node) *apiextensions.CustomResourceValidation {
-		if !n.IsSet() {
-			return nil
-		}
-		return &apiextensions.CustomResourceValidation{OpenAPIV3Schema: schemaDecoder{c.pass.Release}.schema(n)}
-	}
-	schemas := c.schemas()
-	shared, own := schemas[0], schemas[1:]
-	if !c.beta {
-		shared = nil
-		if len(own) > 0 && !slices.ContainsFunc(own[1:], func(n *manifest.Node) bool { return !n.Equal(own[0]) }) {
-			shared, own = own[0], nil
-		}
-	}
-	c.crd.Spec.Validation = decode(shared)
-	for i, schema := range own[:min(len(own), len(c.crd.Spec.Versions))] {
-		c.crd.Spec.Versions[i].Schema = decode(schema)
-	}
 }
 
 // place returns where a path of upstream's model is written.
@@ -220,33 +146,22 @@ func (c *crdCheck) report(fault *field.Error) {
 	if c.isArtefact(fault) {
 		return
 	}
-	at := c.place(fault.Field)
-	f := wordFault(c.pass, fault, at)
-	// Upstream saw the CRD without its unusable values, so a fault beside one may only follow from that.
-	around, _ := at.Anchor()
-	for around != c.root && (around.Kind != manifest.Map || around == at.Raw()) && !isCollective(around) {
-		around = around.Parent
+	f := wordFault(c.pass, fault, c.place(fault.Field))
+	if strings.HasPrefix(fault.Field, "spec.conversion") {
+		f.Given(c.place("spec.conversion"))
 	}
-	if rules := enclosingRules(around); rules != nil {
-		around = rules.Parent
-	}
-	around.Walk(func(n *manifest.Node) bool {
-		if n.Is(unusable) && n.Key != "description" && !n.Is(manifest.Stray) || n.Is(manifest.Incomplete) && n != around {
-			f.Given(view.Of(n))
-		}
-		// A schema has no bearing on the fields around it.
-		return n.Key != "openAPIV3Schema" || n == around
-	})
 }
 
-// isCollective reports whether a list's faults are about its own items alone.
-func isCollective(n *manifest.Node) bool { return n.Key == "versions" && n.Kind == manifest.List }
-
-func enclosingRules(n *manifest.Node) *manifest.Node {
-	if n.Parent != nil && n.Parent.Key == rulesKeyword {
-		return n.Parent
+// isUnsettled reports whether a part of a spec holds a placeholder or a fault on which a verdict on other parts
+// could rest. Upstream's validator would see the CRD without it.
+func isUnsettled(n *manifest.Node) bool {
+	switch n.Key {
+	case "description", "title", "example", "pattern", "conversion":
+		if n.Parent.Key != "properties" {
+			return false
+		}
 	}
-	return nil
+	return !n.Is(manifest.Stray) && (n.Is(unusable|manifest.UnknownKey|manifest.Incomplete) || slices.ContainsFunc(n.Children, isUnsettled))
 }
 
 func (c *crdCheck) reportName() {
