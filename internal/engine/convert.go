@@ -115,7 +115,9 @@ func (d *document) plan(o *object, conversions *[]*conversion) *manifest.Node {
 	}
 	c.findings = pass.Findings()
 	if !d.isPatch {
-		c.verify()
+		if !d.unchecked {
+			c.verify()
+		}
 	}
 	c.followPlan()
 	return c.Object
@@ -179,7 +181,7 @@ func (c *conversion) outputVersion() string {
 }
 
 func (c *conversion) convert(pass *apis.Pass) {
-	options := c.run.convertOptions()
+	options := c.convertOptions()
 	if c.version == nil {
 		if !validate.UnknownType(pass, c.written) {
 			c.convertCustom(pass)

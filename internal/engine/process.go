@@ -25,6 +25,8 @@ type document struct {
 	secret bool
 	// template is the chart template that a "# Source:" comment names.
 	template string
+	// variant is set if the document stands for an unrendered template, and unchecked if its conversion is only a trial.
+	variant, unchecked bool
 	// isPatch is set for a kustomize patch, and hasTarget if its kustomization says what it applies to.
 	isPatch, hasTarget bool
 }
@@ -46,7 +48,7 @@ func (r *run) process(ctx context.Context, b *batch) {
 		}
 		return
 	}
-	if b.first && b.last && r.isTemplate(b) {
+	if r.isTemplate(b) {
 		b.guard(1, func() { r.processTemplate(b) })
 		return
 	}

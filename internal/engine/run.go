@@ -36,6 +36,7 @@ type run struct {
 	workingFolder func() (string, error)
 	overlays      overlays
 	custom        customResources
+	charts        charts
 }
 
 // NewScheme returns the built-in kinds with their spokes, defaults and checks.

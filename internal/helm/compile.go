@@ -1,0 +1,233 @@
+package helm
+
+import (
+	"errors"
+	"maps"
+	"strconv"
+	"strings"
+	"text/template/parse"
+)
+
+// Limits on the templates that one file includes. Past them, an inclusion is unknown output.
+const (
+	maxInclusionDepth = 16
+	maxInclusions     = 2000
+)
+
+// A compiler turns a template's syntax into pieces.
+type compiler struct {
+	*Template
+	// local holds what the file itself defines.
+	local      map[string]definition
+	inclusions int
+	// changes counts the declarations and changes of the dot so far. Two actions of one text can differ only across one.
+	changes int
+	// mentioned caches what mentions found in each named template.
+	mentioned   map[[2]string]bool
+	occurrences map[string]int
+}
+
+// A scope is where an action stands.
+type scope struct {
+	// text is the file that the syntax comes from.
+	text   string
+	branch *branch
+	// inclusion is the action of the template itself through which another was included, and depth the number of steps.
+	inclusion *action
+	depth     int
+	// inHeader is set while the value of an apiVersion or a kind is compiled.
+	inHeader bool
+	// name tells this meaning of the dot from others.
+	name string
+	// dot and variables hold paths from the root, such as Values.ingress, or nil for what is not known.
+	dot       []string
+	variables map[string]variable
+}
+
+type variable struct {
+	path []string
+	// capabilities is set if the value depends on what the cluster serves.
+	capabilities bool
+}
+
+func (t *Template) compile() error {
+	if strings.Contains(t.source, tokenMark) {
+		return errors.New("it holds the character " + tokenMark + ", which kconv uses itself")
+	}
+	c := compiler{Template: t, local: map[string]definition{}, mentioned: map[[2]string]bool{}}
+	body, err := parseInto(c.local, t.source)
+	if err != nil {
+		line, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "template: template:"), ":")
+		return errors.New("line " + line + " is not valid in a Go template") // the library's message may quote a secret
+	}
+	root := []string{}
+	s := scope{text: t.source, dot: root, variables: map[string]variable{"$": {path: root}}}
+	c.compileBranch(body, nil, s)
+	return nil
+}
+
+func (c *compiler) compileBranch(list *parse.ListNode, of *choice, s scope) *branch {
+	b := &branch{index: len(c.branches), choice: of, decidesType: s.inHeader}
+	c.branches = append(c.branches, b)
+	if b.home = b; s.inclusion != nil {
+		b.home = s.branch.home
+	}
+	if of != nil {
+		if b.guard = of.parent.guard; of.capabilities {
+			b.guard = of
+		}
+	}
+	s.branch = b
+	b.pieces = c.compileList(list, s)
+	return b
+}
+
+func (c *compiler) compileList(list *parse.ListNode, s scope) []piece {
+	if list == nil {
+		return nil
+	}
+	var pieces []piece
+	for _, node := range list.Nodes {
+		p := piece{at: int(node.Position()), supplier: s.inclusion}
+		switch node := node.(type) {
+		case *parse.TextNode:
+			p.text = string(node.Text)
+			s.branch.decidesType = s.branch.decidesType || strings.Contains(p.text, "apiVersion") || strings.Contains(p.text, "kind")
+		case *parse.IfNode:
+			p.choice = c.compileChoice(&node.BranchNode, s)
+		case *parse.WithNode:
+			p.choice = c.compileChoice(&node.BranchNode, s)
+		case *parse.RangeNode:
+			p.choice = c.compileChoice(&node.BranchNode, s)
+		case *parse.TemplateNode:
+			p = c.compileOutput(node, pipeOf(node), s)
+		case *parse.ActionNode:
+			if len(node.Pipe.Decl) > 0 {
+				s = c.declare(node.Pipe, s)
+				continue
+			}
+			p = c.compileOutput(node, node.Pipe, s)
+		default:
+			continue
+		}
+		if s.inclusion != nil {
+			p.at = s.inclusion.at
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+// declare returns the scope after a declaration. A variable that is assigned to anywhere has no known value.
+func (c *compiler) declare(pipe *parse.PipeNode, s scope) scope {
+	c.changes++
+	v := variable{capabilities: c.usesCapabilities(pipe, s)}
+	if name := pipe.Decl[0].Ident[0]; len(pipe.Decl) == 1 && !strings.Contains(s.text, name+" =") {
+		v.path = s.resolve(pipe)
+	}
+	s.variables = maps.Clone(s.variables)
+	for _, declared := range pipe.Decl {
+		s.variables[declared.Ident[0]] = v
+	}
+	return s
+}
+
+func (c *compiler) compileChoice(node *parse.BranchNode, s scope) *choice {
+	ch := &choice{action: s.actionAt(node), parent: s.branch, capabilities: c.usesCapabilities(node.Pipe, s)}
+	ch.condition, ch.negated = s.condition(node.Pipe)
+	s.inHeader = s.inHeader || isHeaderKey(keyBefore(s.text, s.startOf(node)))
+	inside := s
+	if len(node.Pipe.Decl) > 0 {
+		inside = c.declare(node.Pipe, s)
+	}
+	if node.NodeType != parse.NodeIf {
+		c.changes++
+		inside.name, inside.dot = strconv.Itoa(c.changes), s.resolve(node.Pipe)
+	}
+	if node.NodeType == parse.NodeRange {
+		inside.dot = nil
+		for _, declared := range node.Pipe.Decl {
+			inside.variables[declared.Ident[0]] = variable{}
+		}
+	}
+	ch.branches[0] = c.compileBranch(node.List, ch, inside)
+	ch.branches[1] = c.compileBranch(node.ElseList, ch, s)
+	return ch
+}
+
+// compileOutput compiles an action that prints. A value is carried along as it is, unless it names the object's
+// type. A block of lines is looked into if the chart defines it.
+func (c *compiler) compileOutput(node parse.Node, pipe *parse.PipeNode, s scope) piece {
+	a, start := s.actionAt(node), s.startOf(node)
+	key := keyBefore(s.text, start)
+	s.inHeader = s.inHeader || isHeaderKey(key)
+	p := piece{at: a.at, supplier: a}
+	commands := pipe.Cmds
+	if indent, isIndented := indentationOf(commands[len(commands)-1]); isIndented {
+		p.isBlock, p.indent, commands = true, indent, commands[:len(commands)-1]
+	} else if !s.inHeader {
+		p.isBlock = standsAlone(s.text, start, actionEnd(s.text, start))
+	}
+	if len(commands) == 2 && s.inHeader && functionOf(commands[1]) == "quote" {
+		commands = commands[:1]
+	}
+	switch {
+	case len(commands) != 1:
+	case functionOf(commands[0]) == "fail":
+		return piece{at: a.at, supplier: a}
+	case (p.isBlock || s.inHeader) && c.include(&p, commands[0], s):
+		return p
+	case s.inHeader:
+		if p.text = c.knownText(commands[0], s); p.text != "" {
+			return p
+		}
+	}
+	id := identity{text: s.text[start:actionEnd(s.text, start)], scope: s.name + "/" + strconv.Itoa(c.changes)}
+	if c.mentions(id.text, randomFunctions) || s.inclusion != nil {
+		id.scope += "/" + strconv.Itoa(c.occurrence(id.text))
+	}
+	id.isNumber = (key == "servicePort" || key == "number") && c.isPortNumber(pipe, s)
+	p.token, p.supplier = c.tokens.intern(id, a, func() bool { return c.mayBeEmpty(pipe, s) }), s.inclusion
+	return p
+}
+
+// occurrence counts the uses of an action whose output cannot be had again by copying it.
+func (c *compiler) occurrence(text string) int {
+	if c.occurrences == nil {
+		c.occurrences = map[string]int{}
+	}
+	c.occurrences[text]++
+	return c.occurrences[text]
+}
+
+// include compiles the named template that a command includes, if the chart has it.
+func (c *compiler) include(p *piece, command *parse.CommandNode, s scope) bool {
+	if functionOf(command) != "include" || len(command.Args) != 3 || s.depth >= maxInclusionDepth || c.inclusions >= maxInclusions {
+		return false
+	}
+	name, isLiteral := command.Args[1].(*parse.StringNode)
+	if !isLiteral || (p.indent != indentation{} && !p.indent.known) {
+		return false
+	}
+	defined, found := c.definition(name.Text)
+	if !found || strings.Contains(defined.source, tokenMark) {
+		return false
+	}
+	c.inclusions++
+	dot := s.resolve(command.Args[2])
+	changes := c.changes
+	p.body = c.compileList(defined.body, scope{
+		text: defined.source, branch: s.branch, inclusion: p.supplier, depth: s.depth + 1, inHeader: s.inHeader,
+		name: "included " + strconv.Itoa(c.inclusions), dot: dot, variables: map[string]variable{"$": {path: dot}},
+	})
+	c.changes = changes // its variables are its own
+	return true
+}
+
+func (c *compiler) definition(name string) (definition, bool) {
+	if defined, found := c.local[name]; found {
+		return defined, true
+	}
+	defined, found := c.chart.definitions()[name]
+	return defined, found
+}
