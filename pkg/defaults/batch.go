@@ -15,7 +15,8 @@ func registerBatch(s *apis.Scheme) {
 
 func job(t apis.Target, j batch.Job) {
 	spec := view.Ensure(j.Spec())
-	jobTemplateSpec(t, spec)
+	podSpec(t, spec.Template().Spec())
+	podFailurePolicy(spec)
 	copyIfEmpty(j.Metadata().Labels(), spec.Template().Metadata().Labels())
 	if !spec.Parallelism().IsSet() {
 		spec.Completions().Default(1)
@@ -40,9 +41,7 @@ func job(t apis.Target, j batch.Job) {
 	}
 }
 
-// jobTemplateSpec applies the few defaults that a Job's spec also gets inside a CronJob.
-func jobTemplateSpec(t apis.Target, spec batch.JobSpec) {
-	podSpec(t, spec.Template().Spec())
+func podFailurePolicy(spec batch.JobSpec) {
 	for rule := range spec.PodFailurePolicy().Rules().Values() {
 		for pattern := range rule.OnPodConditions().Values() {
 			pattern.Status().DefaultIfEmpty("True")
@@ -53,7 +52,11 @@ func jobTemplateSpec(t apis.Target, spec batch.JobSpec) {
 // cronJob is the same for all versions: v2alpha1 has no history limits of its own, but is read back with these.
 func cronJob(t apis.Target, c batch.CronJob) {
 	spec := view.Ensure(c.Spec())
-	jobTemplateSpec(t, spec.JobTemplate().Spec())
+	// Most of a Job's defaults come only when each Job is made.
+	podSpec(t, spec.JobTemplate().Spec().Template().Spec())
+	if t.Release >= 34 {
+		podFailurePolicy(spec.JobTemplate().Spec())
+	}
 	spec.ConcurrencyPolicy().DefaultIfEmpty("Allow")
 	spec.Suspend().Default(false)
 	spec.SuccessfulJobsHistoryLimit().Default(3)

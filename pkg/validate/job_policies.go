@@ -35,7 +35,7 @@ func (c checker) podFailurePolicy(spec batch.JobSpec) {
 		c.maxItems(conditions.Place, maxJobPolicyRules)
 		for condition := range conditions.Values() {
 			c.name(condition.Type(), qualifiedName)
-			c.oneOfIfAny(condition.Status(), "True", "False", "Unknown")
+			c.oneOf(condition.Status(), "True", "False", "Unknown")
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (c checker) nameFormat(kind apis.GroupKind) format {
 func (c checker) keepsGeneration(kind apis.GroupKind) bool {
 	switch kind.Group {
 	case "":
-		return kind.Kind != "Pod" && kind.Kind != "PodTemplate" && kind.Kind != "ReplicationController"
+		return (kind.Kind != "Pod" || !c.since(33)) && kind.Kind != "PodTemplate" && kind.Kind != "ReplicationController"
 	case "apiregistration.k8s.io", "certificates.k8s.io", "coordination.k8s.io", "events.k8s.io", "internal.apiserver.k8s.io",
 		"node.k8s.io", "rbac.authorization.k8s.io", "storage.k8s.io":
 		return true

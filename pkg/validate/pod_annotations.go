@@ -75,6 +75,9 @@ func (p *podChecker) securityContextOf(container string) core.SecurityContext {
 }
 
 func (c checker) sameProfile(annotation view.String, profile core.SeccompProfile) {
+	if !profile.IsWritten() {
+		return
+	}
 	var same string
 	switch profile.Type().Get() {
 	case "Unconfined":
@@ -88,7 +91,7 @@ func (c checker) sameProfile(annotation view.String, profile core.SeccompProfile
 	default:
 		return
 	}
-	if annotation.Get() != same && profile.IsWritten() {
+	if annotation.Get() != same {
 		c.Errorf(diag.ConflictingFields, annotation, "the annotation says %s, but %s says %s", annotation.Quote(), profile.KeyName(), manifest.QuoteText(same)).
 			See(profile, "the field is here").Helpf("remove the annotation")
 	}

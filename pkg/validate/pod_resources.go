@@ -125,19 +125,21 @@ func (p *podChecker) podResources() {
 	p.coversContainers(resources.Requests(), "request", core.ResourceRequirements.Requests, func(string) bool { return true })
 	p.coversContainers(resources.Limits(), "limit", core.ResourceRequirements.Limits, isHugePages)
 	limitOf := indexOf(stringMap(resources.Limits()))
+	within := true
 	for container := range p.spec.Containers().Values() {
 		for name, limit := range container.Resources().Limits().All() {
 			at, found := limitOf.find(name)
 			if found && !isHugePages(name) && compareAmounts(limit, view.As[view.Quantity](at)) > 0 {
 				p.Errorf(diag.ConflictingFields, limit, "the container's %s limit %s is above the pod's, %s", name, limit.Quote(), at.Quote()).
 					See(at, "the pod's limit is here").Helpf("lower this limit or raise the pod's")
+				within = false
 			}
 		}
 	}
 	// A Pod's missing request becomes its containers' total, which must fit under its limit.
 	for name, request := range resources.Requests().All() {
 		at, found := limitOf.find(name)
-		if amount := storedAmount(request); found && !request.IsWritten() && amount.Cmp(storedAmount(view.As[view.Quantity](at))) > 0 {
+		if amount := storedAmount(request); within && found && !request.IsWritten() && !isHugePages(name) && amount.Cmp(storedAmount(view.As[view.Quantity](at))) > 0 {
 			p.Errorf(diag.ConflictingFields, at, "the pod's %s limit %s is below the %s that its containers request", name, at.Quote(), amount.String()).
 				Helpf("raise it, or lower the containers' requests")
 		}
@@ -151,7 +153,7 @@ func (p *podChecker) coversContainers(own resourceList, noun string, pick func(c
 	}
 	peak := peakUse(p.spec, pick)
 	for name, amount := range own.All() {
-		if needed := peak[name]; applies(name) && !podResource(name).found() && needed.Cmp(storedAmount(amount)) > 0 {
+		if needed := peak[name]; amount.IsWritten() && applies(name) && !podResource(name).found() && needed.Cmp(storedAmount(amount)) > 0 {
 			p.Errorf(diag.ConflictingFields, amount, "the pod's %s %s %s is below the %s that its containers add up to", name, noun, amount.Quote(), needed.String()).
 				Helpf("raise it, or lower the containers' %ss", noun)
 		}

@@ -46,8 +46,11 @@ func dropGatedFields(pass *apis.Pass, n *manifest.Node, t *apis.Type) {
 		case !field.DroppedIn(pass.Release):
 			dropGatedFields(pass, entry, field.Type())
 		case entry.IsSet():
-			dropped = append(dropped, entry)
 			warnOfGate(pass, entry, field)
+			// A CronJob keeps its Job's own fields, and has them validated. They go when each Job is made.
+			if t.Name != "JobSpec" || n.Parent.Key != "jobTemplate" {
+				dropped = append(dropped, entry)
+			}
 		}
 	}
 	for _, entry := range dropped {

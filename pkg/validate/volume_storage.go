@@ -3,6 +3,7 @@ package validate
 import (
 	"math"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/kconv/kconv/pkg/apis/view"
@@ -27,7 +28,7 @@ func (c checker) storageSource(one *choice, volume core.VolumeSource, name strin
 	if source := volume.FC(); c.chose(one, source.Place) {
 		c.fibreChannel(source)
 	}
-	if source := volume.FlexVolume(); c.chose(one, source.Place) {
+	if source := volume.FlexVolume(); source.IsSet() && ((persistent && hidesFlexVolume(volume)) || c.chose(one, source.Place)) {
 		c.required(source.Driver())
 		for _, option := range source.Options().All() {
 			c.key(diag.InvalidName, option.Place, "option", flexOption)
@@ -35,6 +36,15 @@ func (c checker) storageSource(one *choice, volume core.VolumeSource, name strin
 	}
 	c.cloudSource(one, volume, persistent)
 	c.clusterSource(one, volume, persistent)
+}
+
+// hidesFlexVolume reports whether a PersistentVolume has a source beside which the server tolerates a flexVolume.
+func hidesFlexVolume(volume core.VolumeSource) bool {
+	return slices.ContainsFunc([]view.Place{
+		volume.HostPath().Place, volume.GCEPersistentDisk().Place, volume.AWSElasticBlockStore().Place, volume.Glusterfs().Place,
+		volume.Flocker().Place, volume.NFS().Place, volume.RBD().Place, volume.Quobyte().Place, volume.CephFS().Place,
+		volume.ISCSI().Place, volume.Cinder().Place, volume.FC().Place,
+	}, view.Place.IsSet)
 }
 
 func (c checker) cloudSource(one *choice, volume core.VolumeSource, persistent bool) {

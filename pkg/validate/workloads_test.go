@@ -154,3 +154,109 @@ func TestWorkloadsOnEveryRelease(t *testing.T) {
 		}
 	}
 }
+
+const healthyDeployment = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop, labels: {app.kubernetes.io/name: web}, annotations: {example.com/owner: shop}}
+spec:
+  replicas: 3
+  selector: {matchLabels: {app: web}, matchExpressions: [{key: tier, operator: In, values: [front]}]}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+  template:
+    metadata: {labels: {app: web, tier: front}, annotations: {container.apparmor.security.beta.kubernetes.io/web: runtime/default}}
+    spec:
+      serviceAccountName: web
+      terminationGracePeriodSeconds: 60
+      securityContext: {runAsUser: 1000, seccompProfile: {type: Localhost, localhostProfile: web.json}}
+      nodeSelector: {kubernetes.io/os: linux}
+      tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 5}]
+      initContainers:
+        - {name: proxy, image: proxy, restartPolicy: Always, startupProbe: {tcpSocket: {port: 15000}}}
+      containers:
+        - name: web
+          image: web
+          ports: [{name: http, containerPort: 8080}, {containerPort: 53, protocol: UDP}]
+          env: [{name: MODE, value: fast}, {name: KEY, valueFrom: {secretKeyRef: {name: web, key: key}}}]
+          envFrom: [{configMapRef: {name: web}}]
+          resources: {requests: {cpu: 100m, memory: 64Mi}, limits: {cpu: 1, memory: 1Gi}}
+          livenessProbe: {httpGet: {path: /, port: http}, periodSeconds: 5}
+          lifecycle: {preStop: {sleep: {seconds: 45}}}
+          securityContext: {privileged: true}
+          volumeMounts: [{name: config, mountPath: /etc/web}, {name: host, mountPath: /host, mountPropagation: Bidirectional}]
+      volumes:
+        - {name: config, configMap: {name: web, items: [{key: a, path: conf/a}, {key: b, path: conf/b}]}}
+        - {name: host, hostPath: {path: /var/lib/web}}
+`
+
+// Whatever part of a valid object is not known yet, or is of the wrong type, nothing else is blamed for it.
+func TestNothingFollowsFromAnUnknownOrMistypedValue(t *testing.T) {
+	scheme := workloadScheme()
+	objects := []string{healthyDeployment}
+	for _, c := range readWorkloadCases(t) {
+		if c.findings[0] == "ok" {
+			objects = append(objects, c.object)
+		}
+	}
+	for _, object := range objects {
+		doc, err := manifest.ParseText([]byte(object))
+		if err != nil {
+			t.Fatal(err)
+		}
+		doc.Root.Walk(func(n *manifest.Node) bool {
+			if n.Parent == nil || (n.Parent == doc.Root && n.Kind == manifest.String) {
+				return true
+			}
+			// No field takes a list of lists.
+			for _, replacement := range []string{`"PLACEHOLDER"`, `[[1]]`} {
+				for _, line := range workloadFindings(t, scheme, apis.NewestRelease, flowText(doc.Root, n, replacement)) {
+					if !strings.HasPrefix(line, "error wrong-type "+n.PathFrom(nil)) {
+						t.Errorf("%s: %s as %s gives %s", doc.Root.Get("kind").Str(), n.PathFrom(nil), replacement, line)
+					}
+				}
+			}
+			return true
+		})
+	}
+}
+
+// flowText writes a tree as YAML, with other text in the place of one node.
+func flowText(n, replaced *manifest.Node, replacement string) string {
+	var parts []string
+	for _, child := range n.Children {
+		part := flowText(child, replaced, replacement)
+		if n.Kind == manifest.Map {
+			part = strconv.Quote(child.Key) + ": " + part
+		}
+		parts = append(parts, part)
+	}
+	switch {
+	case n == replaced:
+		return replacement
+	case n.Kind == manifest.Map:
+		return "{" + strings.Join(parts, ", ") + "}"
+	case n.Kind == manifest.List:
+		return "[" + strings.Join(parts, ", ") + "]"
+	case n.Kind == manifest.String:
+		return strconv.Quote(n.Text)
+	}
+	return n.Text
+}
+
+func TestCheckingAHealthyWorkloadAllocatesNothing(t *testing.T) {
+	pass, kind, hub := defaultedWorkload(t, workloadScheme(), apis.NewestRelease, healthyDeployment)
+	if allocations := testing.AllocsPerRun(10, func() { kind.Check(pass, hub) }); allocations > 0 {
+		t.Errorf("got %v allocations", allocations)
+	}
+	if findings := pass.Findings(); len(findings) > 0 {
+		t.Errorf("got %q", findings[0].Message)
+	}
+}
+
+func BenchmarkDeploymentRules(b *testing.B) {
+	pass, kind, hub := defaultedWorkload(b, workloadScheme(), apis.NewestRelease, healthyDeployment)
+	b.ReportAllocs()
+	for b.Loop() {
+		kind.Check(pass, hub)
+	}
+}
