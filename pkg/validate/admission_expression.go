@@ -18,10 +18,15 @@ import (
 	"github.com/kconv/kconv/pkg/diag"
 )
 
+// formatChecksSince is when the server's CEL began to compare a format string with its arguments.
+const formatChecksSince apis.Release = 31
+
 // celEnvironment returns the functions that a release allows in a new expression: those of the release before,
 // so that a cluster can be rolled back.
 func celEnvironment(release apis.Release) *environment.EnvSet {
-	return environment.MustBaseEnvSet(version.MajorMinor(1, uint(release)-1))
+	// The first releases with expressions had no such rule.
+	const firstVersioned = 27
+	return environment.MustBaseEnvSet(version.MajorMinor(1, max(uint(release)-1, firstVersioned)))
 }
 
 // perRelease makes a value for a release when it is first asked for, and then shares it between goroutines.
@@ -110,6 +115,9 @@ func (s expressionScope) report(value view.String, failure *servercel.Error) {
 	var issues *servercel.CompilationError
 	if errors.As(failure.Cause, &issues) {
 		problem = firstIssue(issues.Issues)
+	}
+	if !s.since(formatChecksSince) && strings.Contains(problem, "formatting") {
+		return
 	}
 	finding := s.badExpression(value, problem)
 	if strings.Contains(value.Get(), "variables") {

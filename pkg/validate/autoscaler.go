@@ -33,8 +33,10 @@ func (c checker) autoscaler(autoscaler autoscaling.HorizontalPodAutoscaler) {
 	for metric := range spec.Metrics().Values() {
 		c.metric(metric)
 	}
-	c.scalingRules(spec.Behavior().ScaleUp())
-	c.scalingRules(spec.Behavior().ScaleDown())
+	if behavior := spec.Behavior(); behavior.IsSet() {
+		c.scalingRules(behavior.ScaleUp())
+		c.scalingRules(behavior.ScaleDown())
+	}
 }
 
 func (c checker) ungroupedTarget(target autoscaling.CrossVersionObjectReference) {

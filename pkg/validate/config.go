@@ -5,14 +5,19 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/core"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
-// maxDataBytes limits the values of a ConfigMap or Secret.
-const maxDataBytes = 1 << 20
+const (
+	// maxDataBytes limits the values of a ConfigMap or Secret.
+	maxDataBytes = 1 << 20
+	// keyPairWarningSince is when the server began to look inside a TLS Secret.
+	keyPairWarningSince apis.Release = 27
+)
 
 func (c checker) configMap(config core.ConfigMap) {
 	size := 0
@@ -135,7 +140,7 @@ func (c checker) registryConfig(secret core.Secret, key string) {
 	// The decoder's error can quote the text, so it is not passed on.
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(secretContent(entry), &fields) != nil {
-		c.Errorf(diag.InvalidValue, entry, "%s does not hold a JSON object", key).
+		c.Errorf(diag.InvalidValue, entry, "%s does not hold a JSON object", key).Given(secret.StringData().Field(key)).
 			Helpf("use the content of a Docker configuration file, in base64 under data or as it is under stringData")
 	}
 }
@@ -143,7 +148,7 @@ func (c checker) registryConfig(secret core.Secret, key string) {
 func (c checker) keyPair(secret core.Secret) {
 	certificate, hasCertificate := c.requiredSecretKey(secret, "tls.crt")
 	key, hasKey := c.requiredSecretKey(secret, "tls.key")
-	if !hasCertificate || !hasKey {
+	if !hasCertificate || !hasKey || !c.since(keyPairWarningSince) {
 		return
 	}
 	if _, err := tls.X509KeyPair(secretContent(certificate), secretContent(key)); err != nil {

@@ -76,8 +76,7 @@ func (d deviceChecker) resourceClaim(claim resource.ResourceClaim) {
 }
 
 func (d deviceChecker) resourceClaimTemplate(template resource.ResourceClaimTemplate) {
-	d.labels(template.Spec().Metadata().Labels())
-	d.annotations(template.Spec().Metadata().Annotations())
+	d.claimTemplateMetadata(template.Spec().Metadata())
 	d.deviceClaim(template.Spec().Spec().Devices())
 }
 

@@ -20,8 +20,8 @@ import (
 const (
 	maxDeviceExpressionBytes = 10 << 10
 	maxDeviceExpressionCost  = 1_000_000
-	// sharedDevicesSince is when a selector could first ask whether a device can be shared.
-	sharedDevicesSince apis.Release = 34
+	// sharedDevicesSince is when a default server first let a selector ask whether a device can be shared.
+	sharedDevicesSince apis.Release = 36
 	// listAttributesSince is when the lists in a device's attributes brought more functions with them.
 	listAttributesSince apis.Release = 36
 	commonIncludesSince apis.Release = 38
@@ -110,7 +110,10 @@ func (d deviceChecker) deviceExpression(value view.String) {
 		d.badExpression(value, fmt.Sprintf("it yields %s, not bool", result))
 		return
 	}
-	if cost, err := prepared.env.EstimateCost(ast, deviceSizes{}); err == nil && cost.Max > maxDeviceExpressionCost {
+	// Planning evaluates the constant parts, such as regular expressions.
+	if _, err := prepared.env.Program(ast); err != nil {
+		d.badExpression(value, err.Error())
+	} else if cost, err := prepared.env.EstimateCost(ast, deviceSizes{}); err == nil && cost.Max > maxDeviceExpressionCost {
 		d.Errorf(diag.InvalidExpression, value, "expression could cost too much to evaluate").Helpf("use fewer nested loops")
 	}
 }

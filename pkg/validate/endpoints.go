@@ -18,6 +18,7 @@ const (
 	maxTopologyLabels    = 16
 	// reachableSlicesSince is when an EndpointSlice could no longer hold loopback or link-local addresses.
 	reachableSlicesSince apis.Release = 21
+	fqdnSlicesDeprecated apis.Release = 27
 )
 
 func (c checker) endpoints(endpoints core.Endpoints) {
@@ -44,6 +45,10 @@ func (c checker) endpoints(endpoints core.Endpoints) {
 
 func (c checker) endpointSlice(slice discovery.EndpointSlice) {
 	typed := c.oneOf(slice.AddressType(), "IPv4", "IPv6", "FQDN")
+	if slice.AddressType().Get() == "FQDN" && c.since(fqdnSlicesDeprecated) {
+		c.warn(slice.AddressType().Place, "addressType FQDN is deprecated, and kube-proxy ignores it").
+			Helpf("list IP addresses, or use a Service of type ExternalName")
+	}
 	c.maxItems(slice.Endpoints().Place, maxSliceEndpoints)
 	for endpoint := range slice.Endpoints().Values() {
 		if c.requiredItems(endpoint.Addresses().Place) && c.maxItems(endpoint.Addresses().Place, maxEndpointAddresses) && typed {

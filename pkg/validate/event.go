@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/core"
 	"github.com/kconv/kconv/pkg/apis/view/events"
@@ -11,6 +12,8 @@ import (
 const (
 	maxEventWordBytes = 128
 	maxEventNoteBytes = 1024
+	// defaultNamespaceEventsSince is when a timed Event about a cluster-wide object could first go to default.
+	defaultNamespaceEventsSince apis.Release = 22
 )
 
 // eventFields are what the two kinds of Event share under different names.
@@ -63,9 +66,12 @@ func (c checker) event(event eventFields) {
 }
 
 func (c checker) timedEvent(event eventFields) {
-	own := event.metadata.Namespace()
-	if event.subject.Namespace().IsEmpty() && !own.IsEmpty() && own.Get() != "default" && own.Get() != "kube-system" {
-		c.misplacedEvent(event, "default or kube-system")
+	if own := event.metadata.Namespace(); event.subject.Namespace().IsEmpty() && !own.IsEmpty() && own.Get() != "kube-system" {
+		if !c.since(defaultNamespaceEventsSince) {
+			c.misplacedEvent(event, "kube-system")
+		} else if own.Get() != "default" {
+			c.misplacedEvent(event, "default or kube-system")
+		}
 	}
 	c.name(event.controller, qualifiedName)
 	for _, word := range [...]view.String{event.instance, event.action, event.reason} {

@@ -27,7 +27,7 @@ func (c checker) ingress(ingress networking.Ingress) {
 	strict := c.Version.Version != "v1beta1"
 	for rule := range spec.Rules().Values() {
 		c.nameIfAny(rule.Host(), ruleHost)
-		if !rule.HTTP().IsSet() || (!strict && strings.Contains(rule.Host().Get(), "*")) {
+		if !rule.HTTP().IsSet() || (!strict && (strings.Contains(rule.Host().Get(), "*") || !rule.Host().IsKnown())) {
 			continue
 		}
 		c.requiredItems(rule.HTTP().Paths().Place)
@@ -43,7 +43,7 @@ func (c checker) ingress(ingress networking.Ingress) {
 			c.nameIfAny(tls.SecretName(), dnsSubdomain)
 		}
 	}
-	c.ingressClassName(spec.IngressClassName(), ingress.Metadata().Annotations().At("kubernetes.io/ingress.class"))
+	c.ingressClassName(spec.IngressClassName(), ingress.Metadata().Annotations())
 }
 
 // hostPattern is a DNS name, whose first label may be "*".
@@ -62,11 +62,12 @@ func ruleHost(text string) flaw {
 	return hostPattern(text)
 }
 
-func (c checker) ingressClassName(field, annotation view.String) {
-	if !c.nameIfSet(field, dnsSubdomain) || !field.IsSet() || annotation.Raw() == nil {
+func (c checker) ingressClassName(field view.String, annotations stringMap) {
+	const key = "kubernetes.io/ingress.class"
+	if !field.IsSet() || !c.name(field, dnsSubdomain) || !annotations.Has(key) {
 		return
 	}
-	if !c.since(bothIngressClassesSince) {
+	if annotation := annotations.At(key); !c.since(bothIngressClassesSince) {
 		c.exclusive(annotation.Place, field.Place)
 	} else if annotation.Get() != field.Get() {
 		because(c.Errorf(diag.ConflictingFields, annotation, "%s differs from %s", describe(annotation.Place), describe(field.Place)),

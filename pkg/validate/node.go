@@ -38,6 +38,9 @@ func (c checker) node(node core.Node) {
 	if swap := node.Status().NodeInfo().Swap().Capacity(); swap.IsSet() {
 		c.atLeast(swap, 1)
 	}
+	if !spec.DoNotUseExternalID().IsEmpty() {
+		c.warn(spec.DoNotUseExternalID().Place, "nothing reads externalID").Key().Helpf("remove it")
+	}
 	annotations := node.Metadata().Annotations()
 	holdsJSON[[]corev1.Taint](c, annotations.At("scheduler.alpha.kubernetes.io/taints"), "a list of taints")
 	holdsJSON[corev1.AvoidPods](c, annotations.At("scheduler.alpha.kubernetes.io/preferAvoidPods"), "an object with preferAvoidPods")
@@ -57,6 +60,7 @@ func holdsJSON[T []corev1.Taint | corev1.AvoidPods](c checker, annotation view.S
 }
 
 func (c checker) podBinding(binding core.Binding) {
+	c.required(binding.Metadata().Name())
 	c.oneOfIfAny(binding.Target().Kind(), "Node")
 	c.required(binding.Target().Name())
 }

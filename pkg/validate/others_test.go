@@ -112,3 +112,100 @@ func TestKinds(t *testing.T) {
 		})
 	}
 }
+
+// eachWrittenValue runs a test for every value below the top of every case that has no findings.
+func eachWrittenValue(t *testing.T, test func(c kindCase, pick func(root *manifest.Node) *manifest.Node)) {
+	t.Helper()
+	for _, c := range readKindCases(t) {
+		if c.want != "" {
+			continue
+		}
+		values := func(root *manifest.Node) (all []*manifest.Node) {
+			for _, entry := range root.Entries()[2:] {
+				entry.Walk(func(n *manifest.Node) bool {
+					all = append(all, n)
+					return true
+				})
+			}
+			return all
+		}
+		doc, err := manifest.ParseText([]byte(c.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range values(doc.Root) {
+			test(c, func(root *manifest.Node) *manifest.Node { return values(root)[i] })
+		}
+	}
+}
+
+func TestPlaceholderInHealthyKindCausesNothing(t *testing.T) {
+	t.Parallel()
+	scheme := newKindScheme()
+	eachWrittenValue(t, func(c kindCase, pick func(*manifest.Node) *manifest.Node) {
+		var path string
+		pass, check := c.prepare(t, scheme, func(root *manifest.Node) {
+			n := pick(root)
+			n.Kind, n.Text, n.Children, n.Flags, path = manifest.String, "${VALUE}", nil, manifest.Unknown, n.PathFrom(nil)
+		})
+		check()
+		if got := rulesAndPaths(pass); got != "" {
+			t.Errorf("%s with a placeholder at %s: %s", c.name, path, got)
+		}
+	})
+}
+
+func TestWrongTypeInHealthyKindDoesNotCascade(t *testing.T) {
+	t.Parallel()
+	scheme := newKindScheme()
+	eachWrittenValue(t, func(c kindCase, pick func(*manifest.Node) *manifest.Node) {
+		var path string
+		pass, check := c.prepare(t, scheme, func(root *manifest.Node) {
+			n := pick(root)
+			if n.Kind, n.Text = manifest.Bool, "true"; n.Children == nil {
+				n.Kind, n.Text = manifest.Map, ""
+			}
+			n.Children, path = nil, n.PathFrom(nil)
+		})
+		structural := rulesAndPaths(pass)
+		check()
+		if got := rulesAndPaths(pass); structural != "" && got != structural {
+			t.Errorf("%s with a wrong type at %s: %s", c.name, path, got)
+		}
+	})
+}
+
+func TestHealthyCommonKindsAllocateNothing(t *testing.T) {
+	scheme := newKindScheme()
+	for _, text := range []string{
+		"v1, kind: Service, spec: {selector: {a: b}, ports: [{name: a, port: 80, targetPort: web}, {name: b, port: 81}]}",
+		"v1, kind: ConfigMap, data: {a: b}",
+		"v1, kind: Secret, data: {a: YQ==}",
+		"rbac.authorization.k8s.io/v1, kind: Role, rules: [{apiGroups: [a], resources: [b], verbs: [get]}]",
+		"rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: Role, name: a}, subjects: [{kind: User, name: a}]",
+		"networking.k8s.io/v1, kind: Ingress, spec: {rules: [{host: a.b, http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: a, port: {number: 80}}}}]}}]}",
+		"networking.k8s.io/v1, kind: NetworkPolicy, spec: {ingress: [{ports: [{port: 80}], from: [{ipBlock: {cidr: 10.0.0.0/8}}]}]}",
+		"policy/v1, kind: PodDisruptionBudget, spec: {minAvailable: 1, selector: {matchLabels: {a: b}}}",
+	} {
+		pass, check := kindCase{text: "---\n{metadata: {name: a}, apiVersion: " + text + "}", release: 34}.prepare(t, scheme, nil)
+		if allocations := testing.AllocsPerRun(10, check); allocations > 0 || len(pass.Findings()) > 0 {
+			t.Errorf("%s: %v allocations, findings %q", pass.Version.Kind, allocations, rulesAndPaths(pass))
+		}
+	}
+}
+
+func BenchmarkKinds(b *testing.B) {
+	scheme := newKindScheme()
+	for _, c := range readKindCases(b) {
+		if c.want != "" {
+			continue
+		}
+		pass, check := c.prepare(b, scheme, nil)
+		b.Run(pass.Version.Kind, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				check()
+			}
+		})
+	}
+}

@@ -84,7 +84,8 @@ func (c checker) persistentSource(spec core.PersistentVolumeSpec, name string) {
 		c.Errorf(diag.RequiredField, spec, "the volume has no source").Key().Given(spec.CSI()).
 			Helpf("add one, such as csi, nfs, local or hostPath")
 	}
-	if class := spec.VolumeAttributesClassName(); class.IsSet() && c.name(class, dnsSubdomain) && one.chosen.IsSet() && !spec.CSI().IsSet() {
+	// An inline volume has no name, and its class is not checked.
+	if class := spec.VolumeAttributesClassName(); name != "" && class.IsSet() && c.name(class, dnsSubdomain) && one.chosen.IsSet() && !spec.CSI().IsSet() {
 		c.conflict(class.Place, one.chosen, "for a volume that is not a csi one")
 	}
 }

@@ -17,8 +17,12 @@ const (
 	externalIPPolicySince apis.Release = 29
 	// preferSameSince is when trafficDistribution gained PreferSameZone and PreferSameNode.
 	preferSameSince apis.Release = 34
+	// serviceWarningsSince and headlessWarningsSince are when the server began to warn of fields that do nothing.
+	serviceWarningsSince  apis.Release = 29
+	headlessWarningsSince apis.Release = 34
 
-	maxAffinitySeconds = 24 * 60 * 60
+	sourceRangesAnnotation = "service.beta.kubernetes.io/load-balancer-source-ranges"
+	maxAffinitySeconds     = 24 * 60 * 60
 )
 
 func (c checker) service(service core.Service) {
@@ -35,12 +39,20 @@ func (c checker) service(service core.Service) {
 	for address := range spec.ExternalIPs().Values() {
 		c.reachableIP(address)
 	}
-	if c.oneOf(spec.SessionAffinity(), "None", "ClientIP") {
+	if c.oneOf(spec.SessionAffinity(), "None", "ClientIP") && spec.SessionAffinityConfig().IsSet() {
 		c.inRange(spec.SessionAffinityConfig().ClientIP().TimeoutSeconds(), 1, maxAffinitySeconds)
 	}
 	c.loadBalancer(service)
 	c.trafficPolicies(spec)
-	c.ignoredServiceFields(spec)
+	if c.since(serviceWarningsSince) {
+		c.ignoredServiceFields(spec)
+		// Nothing else is asked of this field.
+		if value := spec.LoadBalancerIP(); !value.IsEmpty() && !ipAddress(value.Get()).found() {
+			if flaw := canonicalIP(value.Get()); flaw.found() {
+				c.warn(value.Place, "%s %s", describe(value.Place), flaw.problem).Help = flaw.help
+			}
+		}
+	}
 }
 
 func (c checker) externalName(spec core.ServiceSpec) {
@@ -164,7 +176,7 @@ func (c checker) nodePorts(spec core.ServiceSpec) {
 func (c checker) loadBalancer(service core.Service) {
 	spec := service.Spec()
 	ranges := spec.LoadBalancerSourceRanges()
-	annotation := service.Metadata().Annotations().At("service.beta.kubernetes.io/load-balancer-source-ranges")
+	annotation := view.As[view.String](view.Of(service.Metadata().Annotations().Raw().Get(sourceRangesAnnotation)))
 	if spec.Type().Get() != "LoadBalancer" {
 		const condition = "unless type is LoadBalancer"
 		if hasItems(ranges.Place) {
@@ -233,7 +245,7 @@ func (c checker) ignoredServiceFields(spec core.ServiceSpec) {
 			ignored(spec.ExternalIPs().Place, spec.Type().Place, "when type is ExternalName")
 		}
 		return
-	case spec.Type().Get() == "ClusterIP" && isHeadless(spec):
+	case spec.Type().Get() == "ClusterIP" && isHeadless(spec) && c.since(headlessWarningsSince):
 		const condition = "in a headless Service"
 		if !spec.LoadBalancerIP().IsEmpty() {
 			ignored(spec.LoadBalancerIP().Place, spec.ClusterIP().Place, condition)

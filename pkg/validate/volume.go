@@ -3,6 +3,7 @@ package validate
 import (
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/core"
+	"github.com/kconv/kconv/pkg/apis/view/meta"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
@@ -81,7 +82,15 @@ func (p *podChecker) volumeSource(volume core.Volume) {
 }
 
 func (c checker) ephemeralClaim(template core.PersistentVolumeClaimTemplate) {
-	metadata := template.Metadata()
+	c.claimTemplateMetadata(template.Metadata())
+	if c.requiredSpec(template.Spec().Place) {
+		c.claimSpec(template.Spec())
+		c.dataSources(template.Spec())
+	}
+}
+
+// claimTemplateMetadata checks the metadata that a claim is made with.
+func (c checker) claimTemplateMetadata(metadata meta.ObjectMeta) {
 	c.labels(metadata.Labels())
 	c.annotations(metadata.Annotations())
 	for _, entry := range metadata.Raw().Entries() {
@@ -89,10 +98,6 @@ func (c checker) ephemeralClaim(template core.PersistentVolumeClaimTemplate) {
 		if !zero && entry.Key != "labels" && entry.Key != "annotations" && !entry.Is(manifest.Stray) {
 			c.forbidden(view.Of(entry), "in a claim template").Helpf("keep only labels and annotations")
 		}
-	}
-	if c.requiredSpec(template.Spec().Place) {
-		c.claimSpec(template.Spec())
-		c.dataSources(template.Spec())
 	}
 }
 
