@@ -210,9 +210,17 @@ func (p *planner) assemble(converted *diag.Report) {
 func (p *planner) obstacles(converted *diag.Report) map[objectKey][]Obstacle {
 	linted, found := keysOf(p.onTarget.Diagnostics), map[objectKey][]Obstacle{}
 	for _, d := range converted.Diagnostics {
-		if d.Severity == diag.Error && !linted[keyOf(&d)] {
-			object := objectKey{d.File, d.Subject}
-			found[object] = append(found[object], Obstacle{Line: d.Line, Message: d.Message, Help: d.Help})
+		leftRemoved := d.Rule == diag.RemovedAPI
+		if !leftRemoved && (d.Severity != diag.Error || linted[keyOf(&d)]) {
+			continue
+		}
+		// In a template, lint knows an object by its type alone.
+		named, nameless := objectKey{d.File, d.Subject}, objectKey{d.File, diag.Subject{APIVersion: d.APIVersion, Kind: d.Kind}}
+		obstacle := Obstacle{Line: d.Line, Message: d.Message, Help: d.Help}
+		for _, object := range slices.Compact([]objectKey{named, nameless}) {
+			if last := len(found[object]) - 1; last < 0 || found[object][last] != obstacle {
+				found[object] = append(found[object], obstacle)
+			}
 		}
 	}
 	return found

@@ -103,6 +103,22 @@ func outline(p *Plan) []string {
 	return lines
 }
 
+func TestTemplateThatConvertLeavesNeedsAPerson(t *testing.T) {
+	const choosesOldVersions = `apiVersion: {{ if .Capabilities.APIVersions.Has "batch/v1beta1" }}batch/v1beta1{{ else }}batch/v2alpha1{{ end }}
+kind: CronJob
+metadata:
+  name: {{ .Release.Name }}
+`
+	files := fstest.MapFS{"Chart.yaml": {Data: []byte("name: a")}, "templates/job.yaml": {Data: []byte(choosesOldVersions)}}
+	p, err := Make(t.Context(), []string{"."}, 24, kconv.Options{FS: files, Release: 25})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p.Summary.Automatic != 0 || p.Summary.Manual == 0 {
+		t.Errorf("%+v", p.Summary)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	p := planOf(t, 21, 22, "a`b.yaml", strings.Replace(oldRole, "name: a", `name: "x\n# <b>\e[2J"`, 1))
 	var markdown, text strings.Builder

@@ -47,11 +47,10 @@ func (p *Plan) writeOverview(out *page) {
 		out.paragraphf("No object in %s could be checked in full.", count(s.Files, "file"))
 		return
 	}
-	read := count(s.Objects, "object") + " in " + count(s.Files, "file")
 	if s.Automatic+s.Manual == 0 {
-		out.paragraphf("Of %s, the upgrade breaks none.", read)
+		out.paragraphf("Of %s in %s, the upgrade breaks none.", count(s.Objects, "object"), count(s.Files, "file"))
 	} else {
-		out.paragraphf("Of %s, %d must change: %d by kconv, %d by a person.", read, s.Automatic+s.Manual, s.Automatic, s.Manual)
+		out.paragraphf("In %s, %s must change: %d by kconv, %d by a person.", count(s.Files, "file"), count(s.Automatic+s.Manual, "object"), s.Automatic, s.Manual)
 	}
 	if p.RunsUpTo == "" {
 		out.paragraphf("No release up to %s, the newest that kconv knows, breaks them.", apis.NewestRelease)
