@@ -54,7 +54,7 @@ func (c *conversion) check(edited *Template) (passed bool) {
 				c.blockAll(v)
 				return false
 			default:
-				u.block(c.conflict(v, s))
+				u.block(c.conflict(u, v, s))
 				passed = false
 			}
 		}
@@ -65,18 +65,21 @@ func (c *conversion) check(edited *Template) (passed bool) {
 func (c *conversion) blockAll(v variant) {
 	for _, u := range c.units {
 		if u.changes {
-			u.block(c.conflict(v, sheet{}))
+			u.block(c.conflict(u, v, sheet{}))
 		}
 	}
 }
 
-// conflict blames the choice that leads to a variant or, if there is none, the first action of the document.
-func (c *conversion) conflict(v variant, s sheet) *Obstacle {
+// conflict names the likeliest reason why a unit's edits are wrong for a variant.
+func (c *conversion) conflict(u *unit, v variant, s sheet) *Obstacle {
+	if u.copied != nil {
+		return c.obstacleAt(u.copied.at, u.copied, "cannot be copied to where its value must be repeated")
+	}
 	if choice := c.branches[v.branch].choice; choice != nil && !v.others {
 		return c.obstacleAt(choice.action.at, choice.action, "changes what must be written, so no one edit is right both ways")
 	}
 	from := 0
-	if i := slices.IndexFunc(s.origins, func(o origin) bool { return o.first >= 0 }); i >= 0 {
+	if i := slices.IndexFunc(s.origins, hasContent); i >= 0 {
 		from = s.origins[i].first
 	}
 	a := c.nextAction(from)
@@ -84,9 +87,9 @@ func (c *conversion) conflict(v variant, s sheet) *Obstacle {
 }
 
 // matches reports whether a sheet of the new template is the conversion: in its values, in the quotes around its
-// tokens, and in what its unknown blocks belong to.
+// tokens, and in what its unknown blocks belong to. It must not have gained a repeated key.
 func (o *outcome) matches(after *reading) bool {
-	if after == nil || !after.doc.Root.Equal(o.Target) || !sameQuotes(o.Target, after.doc.Root) {
+	if after == nil || len(after.doc.Oddities) > len(o.doc.doc.Oddities) || !after.doc.Root.Equal(o.Target) || !sameQuotes(o.Target, after.doc.Root) {
 		return false
 	}
 	return slices.EqualFunc(o.doc.blocks(), after.blocks(), func(was, is opening) bool {

@@ -23,8 +23,11 @@ type compiler struct {
 	// changes counts the declarations and changes of the dot so far. Two actions of one text can differ only across one.
 	changes int
 	// mentioned caches what mentions found in each named template.
-	mentioned   map[[2]string]bool
+	mentioned map[[2]string]bool
+	// occurrences counts, by their text, the actions whose output cannot be had again by copying them.
 	occurrences map[string]int
+	// guarded holds the variables that have been assigned to according to what the cluster serves.
+	guarded map[string]bool
 }
 
 // A scope is where an action stands.
@@ -54,7 +57,10 @@ func (t *Template) compile() error {
 	if strings.Contains(t.source, tokenMark) {
 		return errors.New("it holds the character " + tokenMark + ", which kconv uses itself")
 	}
-	c := compiler{Template: t, local: map[string]definition{}, mentioned: map[[2]string]bool{}}
+	c := compiler{
+		Template: t, local: map[string]definition{},
+		mentioned: map[[2]string]bool{}, occurrences: map[string]int{}, guarded: map[string]bool{},
+	}
 	body, err := parseInto(c.local, t.source)
 	if err != nil {
 		line, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "template: template:"), ":")
@@ -125,6 +131,9 @@ func (c *compiler) declare(pipe *parse.PipeNode, s scope) scope {
 	if name := pipe.Decl[0].Ident[0]; len(pipe.Decl) == 1 && !strings.Contains(s.text, name+" =") {
 		v.path = s.resolve(pipe)
 	}
+	if pipe.IsAssign && (v.capabilities || s.branch.guard != nil) {
+		c.guarded[pipe.Decl[0].Ident[0]] = true
+	}
 	s.variables = maps.Clone(s.variables)
 	for _, declared := range pipe.Decl {
 		s.variables[declared.Ident[0]] = v
@@ -168,8 +177,13 @@ func (c *compiler) compileOutput(node parse.Node, pipe *parse.PipeNode, s scope)
 	} else if !s.inHeader {
 		p.isBlock = standsAlone(s.text, start, actionEnd(s.text, start))
 	}
-	if len(commands) == 2 && s.inHeader && functionOf(commands[1]) == "quote" {
-		commands = commands[:1]
+	if last := len(commands) - 1; last > 0 && s.inHeader && functionOf(commands[last]) == "quote" {
+		commands = commands[:last]
+	}
+	if s.inHeader && !p.isBlock {
+		if p.text = c.knownText(commands, s); p.text != "" {
+			return p
+		}
 	}
 	switch {
 	case len(commands) != 1:
@@ -177,27 +191,17 @@ func (c *compiler) compileOutput(node parse.Node, pipe *parse.PipeNode, s scope)
 		return piece{at: a.at, supplier: a}
 	case (p.isBlock || s.inHeader) && c.include(&p, commands[0], s):
 		return p
-	case s.inHeader:
-		if p.text = c.knownText(commands[0], s); p.text != "" {
-			return p
-		}
 	}
 	id := identity{text: s.text[start:actionEnd(s.text, start)], scope: s.name + "/" + strconv.Itoa(c.changes)}
-	if c.mentions(id.text, randomFunctions) || s.inclusion != nil {
-		id.scope += "/" + strconv.Itoa(c.occurrence(id.text))
+	unique := c.mentions(id.text, randomFunctions) || s.inclusion != nil
+	if unique {
+		c.occurrences[id.text]++
+		id.scope += "/" + strconv.Itoa(c.occurrences[id.text])
 	}
 	id.isNumber = (key == "servicePort" || key == "number") && c.isPortNumber(pipe, s)
 	p.token, p.supplier = c.tokens.intern(id, a, func() bool { return c.mayBeEmpty(pipe, s) }), s.inclusion
+	p.token.isLocal = unique || s.name != "" || strings.Contains(strings.ReplaceAll(id.text, "$.", ""), "$")
 	return p
-}
-
-// occurrence counts the uses of an action whose output cannot be had again by copying it.
-func (c *compiler) occurrence(text string) int {
-	if c.occurrences == nil {
-		c.occurrences = map[string]int{}
-	}
-	c.occurrences[text]++
-	return c.occurrences[text]
 }
 
 // include compiles the named template that a command includes, if the chart has it.

@@ -67,6 +67,8 @@ type conversion struct {
 type unit struct {
 	Result
 	edits []edit
+	// copied is an action that the edits repeat, and whose output may depend on where it stands.
+	copied *action
 	// changes is set if some variant is to change.
 	changes bool
 	// read holds the lines that some variant has as YAML, and unread those of the variants that are none.
@@ -229,6 +231,14 @@ func (c *conversion) plan(v variant, s sheet) {
 			return
 		}
 		u.edits = append(u.edits, e)
+		if h.start == h.end {
+			c.tokens.each(strings.Join(h.lines, "\n"), func(t *token) string {
+				if t.isLocal {
+					u.copied = t.action
+				}
+				return ""
+			})
+		}
 	}
 }
 

@@ -65,12 +65,12 @@ func (r *reading) parentLine(h hunk) int {
 	return r.doc.KeyRange(r.doc.Root.Get("apiVersion")).Start.Line - 1
 }
 
+func hasContent(from origin) bool { return from.first >= 0 }
+
 // home returns the branch that a hunk belongs in.
 func (r *reading) home(h hunk) *branch {
-	for _, from := range r.origins[h.start:h.end] {
-		if from.first >= 0 {
-			return from.home
-		}
+	if i := slices.IndexFunc(r.origins[h.start:h.end], hasContent); i >= 0 {
+		return r.origins[h.start+i].home
 	}
 	if len(h.lines) == 0 {
 		return nil
@@ -85,7 +85,7 @@ func (c *conversion) carryBack(r *reading, h hunk) (edit, *Obstacle) {
 		lineBreak = "\r\n"
 	}
 	text := c.tokens.unmask(strings.Join(h.lines, lineBreak))
-	if h.start == h.end {
+	if !slices.ContainsFunc(r.origins[h.start:h.end], hasContent) {
 		return c.insertion(r, h, text, lineBreak), nil
 	}
 	e := edit{text: text}
@@ -93,16 +93,18 @@ func (c *conversion) carryBack(r *reading, h hunk) (edit, *Obstacle) {
 		from, old := r.origins[line], c.tokens.unmask(r.text[line])
 		start := from.first - indentOf(old)
 		switch {
+		case from.first < 0:
+			continue
 		case from.supplier != nil:
 			return e, c.obstacleAt(from.supplier.at, from.supplier, "supplies a line that must change")
 		case from.block != nil:
 			return e, c.obstacleAt(from.first, from.block.action, "writes lines that must move")
 		case from.choice != nil:
 			return e, c.obstacleAt(from.choice.action.at, from.choice.action, "chooses part of a line that must change")
-		case start < 0 || !strings.HasPrefix(c.source[start:], old) || (line > h.start && strings.Trim(c.source[min(e.end, start):start], "\r\n") != ""):
+		case start < 0 || !strings.HasPrefix(c.source[start:], old) || (e.end > 0 && strings.TrimSpace(c.source[min(e.end, start):start]) != ""):
 			a := c.nextAction(max(e.end, start))
 			return e, c.obstacleAt(a.at, a, "stands among lines that must change together")
-		case line == h.start:
+		case e.end == 0:
 			e.start = start
 		}
 		e.end = start + len(old)
@@ -118,7 +120,6 @@ func (c *conversion) insertion(r *reading, h hunk, text, lineBreak string) edit 
 	parent := r.parentLine(h)
 	home := r.origins[parent].home
 	after := r.origins[parent]
-	hasContent := func(from origin) bool { return from.first >= 0 }
 	if above := h.start - 1; above >= 0 && r.origins[above].home == home {
 		after = r.origins[above]
 	} else if next := slices.IndexFunc(r.origins[h.start:], hasContent); next >= 0 && r.origins[h.start+next].home == home {

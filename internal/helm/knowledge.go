@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"text/template/parse"
@@ -10,19 +11,32 @@ import (
 
 // This file holds what can be told of an action's output without running it.
 
-// knownText returns the string that a command prints with the chart's own values, or "".
-func (c *compiler) knownText(command *parse.CommandNode, s scope) string {
-	args := command.Args
-	if name := functionOf(command); len(args) == 2 && (name == "print" || name == "printf") {
-		args = args[1:]
+// knownText returns the string that a pipeline prints with the chart's own values, or "".
+func (c *compiler) knownText(commands []*parse.CommandNode, s scope) string {
+	text := ""
+	for i, command := range commands {
+		switch name, args := functionOf(command), command.Args; {
+		case name == "default" && len(args) > 1:
+			if len(args) > 2 {
+				text = c.knownString(args[2], s)
+			}
+			text = cmp.Or(text, c.knownString(args[1], s))
+		case i == 0 && (len(args) == 1 || (len(args) == 2 && (name == "print" || name == "printf"))):
+			if text = c.knownString(args[len(args)-1], s); text == "" && s.resolve(command) == nil {
+				return ""
+			}
+		default:
+			return ""
+		}
 	}
-	if len(args) != 1 {
-		return ""
-	}
-	if literal, isLiteral := args[0].(*parse.StringNode); isLiteral {
+	return text
+}
+
+func (c *compiler) knownString(node parse.Node, s scope) string {
+	if literal, isLiteral := node.(*parse.StringNode); isLiteral {
 		return literal.Text
 	}
-	return c.chart.defaultOf(s.resolve(args[0])).Str()
+	return c.chart.defaultOf(s.resolve(node)).Str()
 }
 
 // isPortNumber reports whether an action's output can only be a number.
@@ -60,11 +74,11 @@ const (
 func (c *compiler) usesCapabilities(pipe *parse.PipeNode, s scope) bool {
 	text := pipe.String()
 	for _, word := range words(text) {
-		if name, _, _ := strings.Cut(word, "."); s.variables[name].capabilities {
+		if name, _, _ := strings.Cut(word, "."); s.variables[name].capabilities || c.guarded[name] {
 			return true
 		}
 	}
-	return c.mentions(text, capabilities)
+	return c.mentions(text, capabilities+" .capabilities.") // as library charts name their helpers
 }
 
 // mentions reports whether a word of an action, or of a template that it names, starts with one of some prefixes.

@@ -15,6 +15,8 @@ type token struct {
 	// text is what the variant has in the place of the output.
 	text   string
 	action *action
+	// isLocal is set if the same action may give something else in another place.
+	isLocal bool
 	// mayBeEmpty reports whether the chart, with its own values, may leave the output empty.
 	mayBeEmpty func() bool
 }

@@ -74,18 +74,21 @@ func (t *Template) use(s sheet, lines []string, h header) Use {
 func findHeaders(lines []string) []header {
 	var headers []header
 	top, item := header{-1, -1}, header{-1, -1}
-	inItems, itemIndent := false, -1
+	inItems, topIndent, itemIndent := false, -1, -1
 	for i, line := range lines {
 		text := strings.TrimLeft(line, " ")
-		if text == "" || text[0] == '#' || text[0] == '{' {
+		if text == "" || text[0] == '#' || text[0] == '{' || strings.HasPrefix(line, "---") {
 			continue
 		}
 		indent, h := indentOf(line), &item
+		if topIndent < 0 {
+			topIndent = indent
+		}
 		if rest, isItem := strings.CutPrefix(text, "- "); isItem && inItems && (itemIndent < 0 || indent < itemIndent) {
 			text = strings.TrimLeft(rest, " ")
 			headers, item = append(headers, item), header{-1, -1}
 			itemIndent = len(line) - len(text)
-		} else if indent == 0 {
+		} else if indent <= topIndent {
 			h, inItems = &top, strings.HasPrefix(text, "items:")
 		} else if !inItems || indent != itemIndent {
 			continue
