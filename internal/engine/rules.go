@@ -48,7 +48,11 @@ func (o *object) versionOrOwn() *apis.Version {
 	if o.version != nil {
 		return o.version
 	}
-	return &apis.Version{GVK: o.gvk, Hub: o.gvk.GroupKind(), Namespaced: true}
+	own, known := o.run.ownVersions.Load(o.gvk)
+	if !known {
+		own, _ = o.run.ownVersions.LoadOrStore(o.gvk, &apis.Version{GVK: o.gvk, Hub: o.gvk.GroupKind(), Namespaced: true})
+	}
+	return own.(*apis.Version)
 }
 
 // newRecord returns what the checks between objects need, or nil, and lets go of the hub.
@@ -61,8 +65,8 @@ func (o *object) newRecord() *relations.Record {
 		return nil
 	}
 	return relations.NewRecord(relations.Input{
-		Object:  checked,
-		Origin:  relations.Origin{File: o.batch.file.Name, Template: o.template, Version: o.versionOrOwn()},
+		Object: checked,
+		File:   &o.batch.file.Name, Template: o.template, Version: o.versionOrOwn(),
 		Builtin: o.version != nil, Patch: o.isPatch, Release: o.run.target, Locate: o.site,
 	}, o.run.rules.Enabled)
 }

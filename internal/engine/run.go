@@ -31,6 +31,8 @@ type run struct {
 	severities []severityScope
 	// rules is nil in a conversion.
 	rules *rules.Set
+	// ownVersions holds an *apis.Version for each custom resource's GVK, which its records share.
+	ownVersions sync.Map
 	// repository lists the inputs and the other files of their repositories, on first use.
 	repository    func() []*discover.File
 	workingFolder func() (string, error)

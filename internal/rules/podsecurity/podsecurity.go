@@ -29,8 +29,8 @@ type Standard struct {
 	Release apis.Release
 }
 
-// Enforced returns the standard that a Namespace's labels enforce, if there is one.
-func Enforced(labels view.Map[view.String], target apis.Release) (Standard, bool) {
+// Enforced returns the standard that a Namespace's labels enforce, or the zero value.
+func Enforced(labels view.Map[view.String], target apis.Release) Standard {
 	s := Standard{Release: target}
 	switch api.Level(labels.At(api.EnforceLevelLabel).Get()) {
 	case api.LevelBaseline:
@@ -38,12 +38,12 @@ func Enforced(labels view.Map[view.String], target apis.Release) (Standard, bool
 	case api.LevelRestricted:
 		s.Level = Restricted
 	default:
-		return s, false
+		return Standard{}
 	}
 	if version, err := api.ParseVersion(labels.At(api.EnforceVersionLabel).Get()); err == nil && !version.Latest() {
 		s.Release = apis.Release(min(version.Minor(), int(target)))
 	}
-	return s, true
+	return s
 }
 
 // A Judge holds the checks of one standard.

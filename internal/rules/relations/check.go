@@ -24,17 +24,15 @@ func Check(records []*Record, enabled Enabled, emit func(diag.Diagnostic)) {
 	assignPlaces(records)
 	c := checker{index{records, map[setKey]*set{}}, enabled, map[podsecurity.Standard]*podsecurity.Judge{}, emit}
 	c.duplicates()
-	enforces := slices.ContainsFunc(records, func(r *Record) bool { return r.kind == namespaceKind && r.details != nil })
-	for _, r := range records {
+	enforces := slices.ContainsFunc(records, func(r *Record) bool { return r.kind == namespaceKind && r.unpack().enforces.Level != "" })
+	for _, record := range records {
+		r := record.unpack()
 		for i := range r.needs {
 			if n := &r.needs[i]; n.member != "" {
 				c.member(r, n)
 			} else if enabled[n.rule] {
-				c.object(r, n)
+				c.existence(r, n)
 			}
-		}
-		if r.details == nil {
-			continue
 		}
 		if r.selection != nil && !r.selection.selector.isEmpty() {
 			c.selection(r)
@@ -51,17 +49,17 @@ func Check(records []*Record, enabled Enabled, emit func(diag.Diagnostic)) {
 // A finding is a diagnostic that is being put together.
 type finding struct{ diag.Diagnostic }
 
-func (r *Record) location(site *Site) diag.Location {
+func (r *object) location(site *Site) diag.Location {
 	line := int(site.Line)
-	return diag.Location{File: r.origin.File, Line: line, Column: int(site.Column), EndLine: line, EndColumn: int(site.EndColumn)}
+	return diag.Location{File: *r.file, Line: line, Column: int(site.Column), EndLine: line, EndColumn: int(site.EndColumn)}
 }
 
-func (r *Record) warnf(rule diag.Rule, site *Site, format string, args ...any) *finding {
-	version := r.origin.Version
+func (r *object) warnf(rule diag.Rule, site *Site, format string, args ...any) *finding {
+	version := r.version
 	return &finding{diag.Diagnostic{
 		Location: r.location(site), Path: site.Path, Excerpt: site.Excerpt, ExcerptIndent: int(site.ExcerptIndent),
 		Subject: diag.Subject{APIVersion: version.APIVersion(), Kind: version.Kind, Namespace: r.namespace, Name: r.name},
-		Rule:    rule, Severity: diag.Warning, Message: fmt.Sprintf(format, args...), Template: r.origin.Template,
+		Rule:    rule, Severity: diag.Warning, Message: fmt.Sprintf(format, args...), Template: r.template,
 	}}
 }
 
@@ -70,7 +68,7 @@ func (f *finding) help(text string) *finding {
 	return f
 }
 
-func (f *finding) see(other *Record, message string) *finding {
+func (f *finding) see(other *object, message string) *finding {
 	f.Related = append(f.Related, diag.Related{Location: other.location(&other.site), Path: other.site.Path, Message: message})
 	return f
 }
@@ -78,15 +76,15 @@ func (f *finding) see(other *Record, message string) *finding {
 func (c *checker) report(f *finding) { c.emit(f.Diagnostic) }
 
 // title names the object for a message.
-func (r *Record) title() string { return r.origin.Version.Kind + " " + manifest.QuoteText(r.name) }
+func (r *Record) title() string { return r.version.Kind + " " + manifest.QuoteText(r.name) }
 
-func (r *Record) has(member string) bool {
+func (r *object) has(member string) bool {
 	_, found := slices.BinarySearch(r.members, member)
 	return found || r.open
 }
 
 // offer says what could have been meant in the place of a missing member.
-func (r *Record) offer(wanted string) string {
+func (r *object) offer(wanted string) string {
 	members := r.members
 	const mostListed, mostCompared = 8, 200
 	if closest := suggest.Closest(wanted, members[:min(len(members), mostCompared)]); closest != "" && strings.Trim(wanted, "0123456789") != "" {
@@ -120,10 +118,15 @@ func (c *checker) duplicates() {
 			}
 		}
 		slices.SortFunc(inFile, func(a, b *Record) int {
-			return cmp.Or(compareIdentity(a, b), int(a.site.Line-b.site.Line), int(a.site.Column-b.site.Column))
+			if order := compareIdentity(a, b); order != 0 {
+				return order
+			}
+			first, second := a.unpack().site, b.unpack().site
+			return int(cmp.Or(first.Line-second.Line, first.Column-second.Column))
 		})
 		for i := 1; i < len(inFile); i++ {
-			if earlier, r := inFile[i-1], inFile[i]; compareIdentity(earlier, r) == 0 {
+			if compareIdentity(inFile[i-1], inFile[i]) == 0 {
+				earlier, r := inFile[i-1].unpack(), inFile[i].unpack()
 				c.report(r.warnf(DuplicateObject, &r.site, "%s is already defined on line %d, and this replaces it", r.title(), earlier.site.Line).
 					see(earlier, "defined here before"))
 			}
@@ -135,14 +138,14 @@ func compareIdentity(a, b *Record) int {
 	if order := strings.Compare(a.name, b.name); order != 0 {
 		return order
 	}
-	return cmp.Or(strings.Compare(a.namespace, b.namespace), strings.Compare(a.origin.Version.Kind, b.origin.Version.Kind), strings.Compare(a.origin.Version.Hub.Group, b.origin.Version.Hub.Group))
+	return cmp.Or(strings.Compare(a.namespace, b.namespace), strings.Compare(a.version.Kind, b.version.Kind), strings.Compare(a.version.Hub.Group, b.version.Hub.Group))
 }
 
 // member checks a key or a port against the nearest objects that have the name.
-func (c *checker) member(r *Record, n *need) {
+func (c *checker) member(r *object, n *need) {
 	for _, reach := range [...]reach{inFile, inFolder, inNamespace} {
-		var lacking *Record
-		satisfied, sure := c.named(r, n.kind, n.namespace, n.name, reach).first(func(other *Record) bool {
+		var lacking *object
+		satisfied, sure := c.named(r, n.kind, n.namespace, n.name, reach).first(func(other *object) bool {
 			if other.nameAs(n.kind) != n.name {
 				return false
 			}
@@ -167,13 +170,14 @@ func (c *checker) member(r *Record, n *need) {
 	}
 }
 
-func (c *checker) object(r *Record, n *need) {
+// existence checks that an object which is named is defined.
+func (c *checker) existence(r *object, n *need) {
 	namespace, where := n.namespace, ""
 	if n.kind == clusterRoleKind {
 		namespace = ""
 	}
-	var found *Record
-	if !c.named(r, n.kind, namespace, n.name, anywhere).none(func(other *Record) bool {
+	var found *object
+	if !c.named(r, n.kind, namespace, n.name, anywhere).none(func(other *object) bool {
 		if name := other.nameAs(n.kind); name != n.name && !isPlaceholder(name) {
 			return false
 		}
@@ -193,16 +197,16 @@ func (c *checker) object(r *Record, n *need) {
 	c.report(r.warnf(n.rule, &n.site, "no %s named %s is defined%s", n.kind, manifest.QuoteText(n.name), where))
 }
 
-func (c *checker) podSecurity(r *Record) {
-	var namespace *Record
+func (c *checker) podSecurity(r *object) {
+	var namespace *object
 	for _, reach := range [...]reach{inFile, inFolder, anywhere} {
 		// Where the nearest definitions differ, nothing is certain.
-		differing, sure := c.named(r, namespaceKind, "", r.namespace, reach).first(func(other *Record) bool {
+		differing, sure := c.named(r, namespaceKind, "", r.namespace, reach).first(func(other *object) bool {
 			if other.name != r.namespace {
 				return false
 			}
 			namespace = cmp.Or(namespace, other)
-			return other.details == nil || other.enforces != namespace.enforces
+			return other.enforces.Level == "" || other.enforces != namespace.enforces
 		})
 		if differing != nil || !sure {
 			return

@@ -8,10 +8,10 @@ import (
 )
 
 // selection checks a Service, a budget or a network policy against the pods that it selects.
-func (c *checker) selection(r *Record) {
+func (c *checker) selection(r *object) {
 	s := r.selection
 	if s.site != nil && c.selectedBy(r, anywhere).none(r.maySelect) {
-		c.report(r.warnf(s.dangling, s.site, "the selector of %s matches no pod", r.title()).help("compare it with the labels of the pod template, and the namespaces"))
+		c.report(r.warnf(r.kind.dangling(), s.site, "the selector of %s matches no pod", r.title()).help("compare it with the labels of the pod template, and the namespaces"))
 	}
 	for i := range s.ports {
 		c.targetPort(r, &s.ports[i])
@@ -21,17 +21,17 @@ func (c *checker) selection(r *Record) {
 	}
 }
 
-func (r *Record) selects(other *Record) bool { return r.selection.selector.matches(other.pods) }
+func (r *object) selects(other *object) bool { return r.selection.selector.matches(other.pods) }
 
-func (r *Record) maySelect(other *Record) bool { return other.pods.unsure || r.selects(other) }
+func (r *object) maySelect(other *object) bool { return other.pods.unsure || r.selects(other) }
 
 // passesOver reports whether a workload is another file's version of the one that stands beside a record.
-func (r *Record) passesOver(other, nearest *Record) bool {
-	return nearest.place == r.place && other.place != r.place && compareIdentity(other, nearest) == 0
+func (r *object) passesOver(other, nearest *object) bool {
+	return nearest.place == r.place && other.place != r.place && compareIdentity(other.Record, nearest.Record) == 0
 }
 
 // nearestSelected returns a workload that is certainly selected, from as near as possible, or nil.
-func (c *checker) nearestSelected(r *Record) *Record {
+func (c *checker) nearestSelected(r *object) *object {
 	for _, reach := range [...]reach{inFile, inFolder, inNamespace} {
 		if found, _ := c.selectedBy(r, reach).first(r.selects); found != nil {
 			return found
@@ -41,13 +41,13 @@ func (c *checker) nearestSelected(r *Record) *Record {
 }
 
 // targetPort is content with one pod that has the port, since a Service may front several workloads.
-func (c *checker) targetPort(r *Record, port *need) {
+func (c *checker) targetPort(r *object, port *need) {
 	nearest := c.nearestSelected(r)
 	if nearest == nil {
 		return
 	}
 	serving := c.selectedBy(r, anywhere).among(term{byMember, port.member, ""}, term{field: byMember})
-	if serving.none(func(other *Record) bool {
+	if serving.none(func(other *object) bool {
 		return r.maySelect(other) && other.has(port.member) && !r.passesOver(other, nearest)
 	}) &&
 		!c.mayBePatched(nearest) && !c.mayBePatched(r) {
@@ -58,7 +58,7 @@ func (c *checker) targetPort(r *Record, port *need) {
 }
 
 // minimum reports a budget that needs every pod which it selects.
-func (c *checker) minimum(r *Record) {
+func (c *checker) minimum(r *object) {
 	nearest := c.nearestSelected(r)
 	if nearest == nil || c.mayBePatched(r) {
 		return
@@ -72,7 +72,7 @@ func (c *checker) minimum(r *Record) {
 		return needed >= total
 	}
 	// The search ends at the first workload whose size is uncertain, or that leaves room for an eviction.
-	if !c.selectedBy(r, anywhere).none(func(other *Record) bool {
+	if !c.selectedBy(r, anywhere).none(func(other *object) bool {
 		if !r.maySelect(other) || r.passesOver(other, nearest) {
 			return false
 		}
@@ -90,7 +90,7 @@ func (c *checker) minimum(r *Record) {
 }
 
 // coverage checks a workload for the objects that should, or should not, be pointed at it.
-func (c *checker) coverage(r *Record) {
+func (c *checker) coverage(r *object) {
 	p := r.pods
 	unselected := func(k kind) bool {
 		found, sure := c.selecting(k, r)

@@ -94,7 +94,7 @@ type search struct {
 	count      int
 }
 
-func (s *set) search(from *Record, namespace string, r reach) *search {
+func (s *set) search(from *object, namespace string, r reach) *search {
 	q := &search{set: s, from: from.place, namespace: namespace, reach: r, candidates: [][]*Record{s.all}, count: len(s.all)}
 	switch r {
 	case inFile:
@@ -143,7 +143,7 @@ func (q *search) reaches(r *Record) bool {
 func isPlaceholder(name string) bool { return strings.ContainsAny(name, "${") }
 
 // first returns a record that passes, or nil. It is unsure if there were too many to try.
-func (q *search) first(passes func(*Record) bool) (found *Record, sure bool) {
+func (q *search) first(passes func(*object) bool) (found *object, sure bool) {
 	const few = 8
 	if q.count > few {
 		worlds := []term{{byWorld, q.from.world, ""}, {belowWorld, q.from.world, ""}}
@@ -161,8 +161,11 @@ func (q *search) first(passes func(*Record) bool) (found *Record, sure bool) {
 			if tried++; tried > maxCandidates {
 				return nil, false
 			}
-			if q.reaches(r) && passes(r) {
-				return r, true
+			if !q.reaches(r) {
+				continue
+			}
+			if o := r.unpack(); passes(o) {
+				return o, true
 			}
 		}
 	}
@@ -170,7 +173,7 @@ func (q *search) first(passes func(*Record) bool) (found *Record, sure bool) {
 }
 
 // none reports whether it is certain that no record passes.
-func (q *search) none(passes func(*Record) bool) bool {
+func (q *search) none(passes func(*object) bool) bool {
 	found, sure := q.first(passes)
 	return found == nil && sure
 }
@@ -213,14 +216,14 @@ func (r *Record) nameAs(k kind) string {
 	switch {
 	case r.kind == k:
 		return r.name
-	case k == secretKind && r.details != nil:
-		return r.makes
+	case k == secretKind && r.kind == secretMakerKind:
+		return r.unpack().makes
 	}
 	return ""
 }
 
 // named searches the objects of a kind by name. The test must compare the name too.
-func (x *index) named(from *Record, k kind, namespace, name string, r reach) *search {
+func (x *index) named(from *object, k kind, namespace, name string, r reach) *search {
 	s := x.set(setKey{k, names}, func(s *set, r *Record) {
 		if name := r.nameAs(k); name != "" {
 			s.add(r)
@@ -233,22 +236,23 @@ func (x *index) named(from *Record, k kind, namespace, name string, r reach) *se
 }
 
 // selectedBy searches the pods that a record's selector may match. The test must match the selector too.
-func (x *index) selectedBy(from *Record, r reach) *search {
+func (x *index) selectedBy(from *object, r reach) *search {
 	s := x.set(setKey{listing: podLabels}, func(s *set, r *Record) {
-		if r.details == nil || r.pods == nil {
+		if !r.hasPods {
 			return
 		}
 		s.add(r)
-		for _, l := range r.pods.labels {
+		o := r.unpack()
+		for _, l := range o.pods.labels {
 			s.list(r, byLabel, l.key, l.value)
 		}
-		for _, port := range r.members {
+		for _, port := range o.members {
 			s.list(r, byMember, port, "")
 		}
-		if r.pods.unsure {
+		if o.pods.unsure {
 			s.list(r, wildcard, "", "")
 		}
-		if r.open {
+		if o.open {
 			s.list(r, byMember, "", "")
 		}
 	})
@@ -260,14 +264,18 @@ func (x *index) selectedBy(from *Record, r reach) *search {
 }
 
 // selecting returns an object of a kind that selects a record's pods, or nil.
-func (x *index) selecting(k kind, target *Record) (found *Record, sure bool) {
+func (x *index) selecting(k kind, target *object) (found *object, sure bool) {
 	s := x.set(setKey{k, selectors}, func(s *set, r *Record) {
-		if r.kind != k || r.details == nil || r.selection == nil || (k == serviceKind && r.selection.selector.widened) {
+		if r.kind != k {
+			return
+		}
+		selection := r.unpack().selection
+		if selection == nil || (k == serviceKind && selection.selector.widened) {
 			return
 		}
 		s.add(r)
 		// A selector is listed under one of its labels: the one that has the fewest so far.
-		if labels := r.selection.selector.labels; len(labels) > 0 {
+		if labels := selection.selector.labels; len(labels) > 0 {
 			rarest := slices.MinFunc(labels, func(a, b label) int {
 				return len(s.terms[term{byLabel, a.key, a.value}]) - len(s.terms[term{byLabel, b.key, b.value}])
 			})
@@ -280,23 +288,26 @@ func (x *index) selecting(k kind, target *Record) (found *Record, sure bool) {
 	for _, l := range target.pods.labels {
 		terms = append(terms, term{byLabel, l.key, l.value})
 	}
-	return s.search(target, target.namespace, anywhere).among(terms...).first(func(r *Record) bool { return r.selection.selector.matches(target.pods) })
+	return s.search(target, target.namespace, anywhere).among(terms...).first(func(r *object) bool { return r.selection.selector.matches(target.pods) })
 }
 
 // scaling returns an autoscaler that targets a record, or nil.
-func (x *index) scaling(target *Record) (found *Record, sure bool) {
+func (x *index) scaling(target *object) (found *object, sure bool) {
 	s := x.set(setKey{autoscalerKind, targets}, func(s *set, r *Record) {
-		if r.kind == autoscalerKind && len(r.needs) > 0 {
+		if r.kind != autoscalerKind {
+			return
+		}
+		if needs := r.unpack().needs; len(needs) > 0 {
 			s.add(r)
-			s.list(r, byName, r.needs[0].name, "")
+			s.list(r, byName, needs[0].name, "")
 		}
 	})
-	return s.search(target, target.namespace, anywhere).among(term{byName, target.name, ""}).first(func(r *Record) bool {
+	return s.search(target, target.namespace, anywhere).among(term{byName, target.name, ""}).first(func(r *object) bool {
 		return r.needs[0].kind == target.kind && r.needs[0].name == target.name
 	})
 }
 
 // mayBePatched reports whether a kustomize patch has a record's name.
-func (x *index) mayBePatched(r *Record) bool {
-	return !x.named(r, patchKind, "", r.name, anywhere).none(func(patch *Record) bool { return patch.name == r.name })
+func (x *index) mayBePatched(r *object) bool {
+	return !x.named(r, patchKind, "", r.name, anywhere).none(func(patch *object) bool { return patch.name == r.name })
 }

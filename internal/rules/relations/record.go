@@ -16,41 +16,41 @@ type Site struct {
 	Excerpt, Path string
 }
 
-// Origin says where an object is.
-type Origin struct {
-	// File is the file's name in reports.
-	File string
-	// Template is the chart template that the object was rendered from, if any.
-	Template string
-	// Version is the one that the object is written in.
-	Version *apis.Version
+// A Record is what is kept of an object: enough to find it by, and the rest packed into one string.
+// A long stream has tens of thousands, and packed they take a third of the memory.
+type Record struct {
+	// file is the name in reports, which all of a file's records share.
+	file *string
+	// place is set once the run's files are known.
+	place *place
+	// version is the one that the object is written in.
+	version         *apis.Version
+	namespace, name string
+	packed          string
+	// unpacked keeps a long record's object, which many others may ask for.
+	unpacked *object
+	kind     kind
+	// repeatable is set if the object may be defined again in its file.
+	repeatable bool
+	// hasPods spares unpacking a record to find out.
+	hasPods bool
 }
 
-// A Record is what is kept of an object.
-type Record struct {
-	origin          Origin
-	kind            kind
-	namespace, name string
-	site            Site
+// An object is a record that is being made, or has been unpacked.
+type object struct {
+	*Record
+	// site is where the name is, and template the chart template that the object was rendered from.
+	site     Site
+	template string
 	// open is set if the object may have more than the record shows: it holds a placeholder or a fault,
 	// or something else makes it.
 	open bool
-	// repeatable is set if the object may be defined again in its file.
-	repeatable bool
 	// members are a ConfigMap's or a Secret's keys, a Service's ports by name and by number, or the names of pods' ports.
-	members []string
-	needs   []need
-	// details is nil for the many objects that are only named.
-	*details
-	// place is set once the run's files are known.
-	place *place
-}
-
-// details are the parts of a record that only some kinds have.
-type details struct {
+	members   []string
+	needs     []need
 	pods      *pods
 	selection *selection
-	// enforces is a Namespace's standard.
+	// enforces is a Namespace's standard, if it has one.
 	enforces podsecurity.Standard
 	// makes is the name of the Secret that a custom resource makes.
 	makes    string
@@ -77,6 +77,8 @@ const (
 	budgetKind
 	networkPolicyKind
 	autoscalerKind
+	// secretMakerKind is a custom resource from which a controller makes a Secret.
+	secretMakerKind
 	// patchKind is a kustomize patch, which may change any object of its name.
 	patchKind
 )
@@ -86,8 +88,21 @@ func (k kind) String() string {
 		otherKind: "object", namespaceKind: "Namespace", serviceKind: "Service", configMapKind: "ConfigMap", secretKind: "Secret",
 		accountKind: "ServiceAccount", claimKind: "PersistentVolumeClaim", roleKind: "Role", clusterRoleKind: "ClusterRole",
 		deploymentKind: "Deployment", statefulSetKind: "StatefulSet", replicaSetKind: "ReplicaSet", controllerKind: "ReplicationController",
-		budgetKind: "PodDisruptionBudget", networkPolicyKind: "NetworkPolicy", autoscalerKind: "autoscaler", patchKind: "patch",
+		budgetKind: "PodDisruptionBudget", networkPolicyKind: "NetworkPolicy", autoscalerKind: "autoscaler",
+		secretMakerKind: "source of a Secret", patchKind: "patch",
 	}[k]
+}
+
+// dangling returns the rule that an object of the kind breaks by selecting no pod.
+func (k kind) dangling() diag.Rule {
+	switch k {
+	case budgetKind:
+		return DanglingBudget
+	case networkPolicyKind:
+		return DanglingNetworkPolicy
+	default:
+		return DanglingService
+	}
 }
 
 // A need is a reference by name to another object, or to one of its members.
@@ -122,9 +137,8 @@ type label struct{ key, value string }
 // A selection is a selector of pods, with what the selecting object needs of them.
 type selection struct {
 	selector selector
-	// dangling is the rule that is broken if it matches no pod. The site is nil if that rule is off.
-	dangling diag.Rule
-	site     *Site
+	// site is nil unless the rule about selecting no pod is on.
+	site *Site
 	// ports are a Service's target ports that are given by name.
 	ports []need
 	// minimum is a budget's minAvailable, as a count or a percentage.

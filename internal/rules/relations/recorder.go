@@ -23,7 +23,11 @@ import (
 // An Input is an object with what is known of its surroundings.
 type Input struct {
 	workload.Object
-	Origin Origin
+	// File is the file's name in reports, and Template the chart template that the object was rendered from, if any.
+	File     *string
+	Template string
+	// Version is the one that the object is written in.
+	Version *apis.Version
 	// Builtin is not set for a custom resource. Patch is set for a kustomize patch.
 	Builtin, Patch bool
 	Release        apis.Release
@@ -34,7 +38,7 @@ type Input struct {
 // A recorder fills in one record. It keeps only what the enabled rules need.
 type recorder struct {
 	Input
-	*Record
+	*object
 	enabled Enabled
 }
 
@@ -42,12 +46,13 @@ type recorder struct {
 func NewRecord(in Input, enabled Enabled) *Record {
 	metadata := in.Metadata()
 	name, namespace := metadata.Name(), metadata.Namespace()
-	r := recorder{in, &Record{origin: in.Origin, name: name.Get(), site: in.Locate(name.Place)}, enabled}
-	if in.Origin.Version.Namespaced {
+	record := &Record{file: in.File, version: in.Version, name: name.Get()}
+	r := recorder{in, &object{Record: record, site: in.Locate(name.Place), template: in.Template}, enabled}
+	if in.Version.Namespaced {
 		r.namespace = namespace.Get()
 	}
 	annotations := metadata.Annotations()
-	r.repeatable = in.Patch || r.name == "" || in.Origin.Version.Family != apis.FamilyObject ||
+	r.repeatable = in.Patch || r.name == "" || in.Version.Family != apis.FamilyObject ||
 		annotations.Has("helm.sh/hook") || annotations.Has("argocd.argoproj.io/hook")
 	switch {
 	case in.Patch:
@@ -57,7 +62,8 @@ func NewRecord(in Input, enabled Enabled) *Record {
 	default:
 		r.builtin()
 	}
-	return r.Record
+	r.pack()
+	return record
 }
 
 func kindOf(gk apis.GroupKind) kind {
@@ -103,9 +109,7 @@ func (r recorder) builtin() {
 	}
 	switch r.Kind.Kind {
 	case "Namespace":
-		if standard, ok := podsecurity.Enforced(r.Metadata().Labels(), r.Release); ok {
-			r.details = &details{enforces: standard}
-		}
+		r.enforces = podsecurity.Enforced(r.Metadata().Labels(), r.Release)
 	case "ConfigMap", "Secret":
 		r.keys()
 	case "Service":
@@ -115,7 +119,7 @@ func (r recorder) builtin() {
 	case "PodDisruptionBudget":
 		r.budget(workload.As[policy.PodDisruptionBudget](r.Object).Spec())
 	case "NetworkPolicy":
-		r.selects(workload.As[networking.NetworkPolicy](r.Object).Spec().PodSelector(), DanglingNetworkPolicy)
+		r.selects(workload.As[networking.NetworkPolicy](r.Object).Spec().PodSelector())
 	case "HorizontalPodAutoscaler":
 		r.autoscaler(workload.As[autoscaling.HorizontalPodAutoscaler](r.Object).Spec().ScaleTargetRef())
 	case "RoleBinding", "ClusterRoleBinding":
@@ -162,9 +166,9 @@ func (r recorder) keys() {
 func (r recorder) service(spec core.ServiceSpec) {
 	isAlias := spec.Type().Get() == "ExternalName"
 	r.open = isAlias || !spec.Ports().IsKnown()
-	r.details = &details{headless: spec.ClusterIP().Get() == "None" || !spec.ClusterIP().IsKnown()}
+	r.headless = spec.ClusterIP().Get() == "None" || !spec.ClusterIP().IsKnown()
 	if selector := spec.Selector(); selector.Len() > 0 && selector.IsKnown() && !isAlias {
-		r.selection = &selection{dangling: DanglingService, site: r.siteFor(selector.Place, DanglingService)}
+		r.selection = &selection{site: r.siteFor(selector.Place, DanglingService)}
 		r.selection.selector = newSelector(labelsOf(selector), nil)
 	}
 	for port := range spec.Ports().Values() {
@@ -212,20 +216,20 @@ func (r recorder) ingress(ingress networking.Ingress) {
 	}
 }
 
-func (r recorder) selects(s meta.LabelSelector, dangling diag.Rule) {
-	r.details = &details{selection: &selection{dangling: dangling}}
+func (r recorder) selects(s meta.LabelSelector) {
+	r.selection = &selection{}
 	// One that is not known is taken to select every pod.
 	if r.open = !s.IsKnown(); !r.open {
-		r.selection.selector, r.selection.site = selectorOf(s), r.siteFor(s.Place, dangling)
+		r.selection.selector, r.selection.site = selectorOf(s), r.siteFor(s.Place, r.kind.dangling())
 	}
 }
 
 func (r recorder) budget(spec policy.PodDisruptionBudgetSpec) {
 	// An empty selector meant no pod before policy/v1.
-	if s := spec.Selector(); !s.IsSet() || (r.Origin.Version.Version != "v1" && selectorOf(s).isEmpty()) {
+	if s := spec.Selector(); !s.IsSet() || (r.version.Version != "v1" && selectorOf(s).isEmpty()) {
 		return
 	}
-	r.selects(spec.Selector(), DanglingBudget)
+	r.selects(spec.Selector())
 	minimum := spec.MinAvailable()
 	// 100% is wrong whatever it selects, and is reported with the budget alone.
 	if !minimum.IsSet() || r.selection.selector.widened || !minimum.IsKnown() || minimum.Str() == "100%" || spec.MaxUnavailable().IsSet() {
@@ -287,7 +291,7 @@ func isStockRole(name string) bool {
 func (r recorder) customResource() {
 	spec := r.Root.Get("spec")
 	secretName := func(explicit *manifest.Node) {
-		r.open, r.details = true, &details{makes: r.name}
+		r.kind, r.open, r.makes = secretMakerKind, true, r.name
 		if explicit.Str() != "" {
 			r.makes = explicit.Text
 		}

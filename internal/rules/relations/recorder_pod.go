@@ -10,7 +10,7 @@ import (
 
 func (r recorder) podLabels(pod core.PodTemplateSpec) {
 	labels := pod.Metadata().Labels()
-	r.details = &details{pods: &pods{labels: labelsOf(labels), unsure: !labels.IsKnown(), replicas: unknownReplicas}}
+	r.pods, r.hasPods = &pods{labels: labelsOf(labels), unsure: !labels.IsKnown(), replicas: unknownReplicas}, true
 }
 
 func (r recorder) workload() {

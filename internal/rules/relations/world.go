@@ -24,7 +24,7 @@ func assignPlaces(records []*Record) {
 	places := map[string]*place{}
 	var last *place
 	for _, r := range records {
-		if file := r.origin.File; last == nil || last.file != file {
+		if file := *r.file; last == nil || last.file != file {
 			if last = places[file]; last == nil {
 				last = &place{file: file, dir: path.Dir(file), world: worldOf(file, rivals)}
 				places[file] = last
@@ -40,19 +40,19 @@ func rivalFolders(records []*Record) map[string]bool {
 		namespace, name string
 	}
 	rivals := map[string]bool{}
-	if len(records) == 0 || records[0].origin.File == records[len(records)-1].origin.File {
+	if len(records) == 0 || *records[0].file == *records[len(records)-1].file {
 		return rivals
 	}
 	// Files come in order, so comparing each definition with the one before finds every branch.
 	previous := make(map[identity]*Record, len(records))
 	for _, r := range records {
 		// The parts of one installation often each declare their Namespace.
-		if r.kind == otherKind || r.kind == namespaceKind || r.kind == patchKind || r.repeatable {
+		if r.kind == otherKind || r.kind == secretMakerKind || r.kind == namespaceKind || r.kind == patchKind || r.repeatable {
 			continue
 		}
 		id := identity{r.kind, r.namespace, r.name}
 		if other := previous[id]; other != nil {
-			a, b := r.origin.File, other.origin.File
+			a, b := *r.file, *other.file
 			if a, b = branch(a, b), branch(b, a); a != "" && b != "" {
 				rivals[a], rivals[b] = true, true
 			}
