@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/convert"
@@ -68,6 +69,9 @@ func faultOf(f *apis.Finding) fault {
 	written, below := apis.Written(f.At)
 	if below == "" {
 		return fault{written: written}
+	}
+	if strings.HasPrefix(below, "spec.") && written.Get("spec") == nil {
+		return fault{written, "spec"} // whatever a version requires in it, the fault is that there is none
 	}
 	return fault{written, f.At.KeyName()}
 }

@@ -224,7 +224,7 @@ func (r schemaRepair) branches(schema *manifest.Node) {
 		if !junctor.IsSet() || isCanonicalChoice(junctor) {
 			continue
 		}
-		if key == "allOf" && len(junctor.Items()) > 0 && isCanonicalChoice(junctor.Children[0].Get("anyOf")) && schema.Get(intOrStringMark).Bool() {
+		if key == "allOf" && len(junctor.Items()) > 0 && isCanonicalChoice(junctor.Children[0].Get("anyOf")) {
 			continue
 		}
 		// A whole junctor goes, since a branch that lost a rule could make oneOf or not refuse more.

@@ -3,6 +3,8 @@ package convert
 import (
 	"net/netip"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view/discovery"
 	"github.com/kconv/kconv/pkg/manifest"
@@ -25,9 +27,10 @@ func (r registry) discovery() {
 
 func liftHostname(pass *apis.Pass, endpoint *manifest.Node) {
 	hostname, nodeName := endpoint.Dig("topology", hostnameKey), endpoint.Get("nodeName")
-	if !nodeName.IsSet() {
+	// Any label's value could be a host name, but not any is a node's name.
+	if !nodeName.IsSet() && (hostname.Is(manifest.Unknown) || len(validation.IsDNS1123Subdomain(hostname.Str())) == 0) {
 		move(pass, endpoint, path{"topology", hostnameKey}, path{"nodeName"})
-	} else if nodeName.Equal(hostname) {
+	} else if nodeName.IsSet() && nodeName.Equal(hostname) {
 		detachAndPrune(hostname, endpoint)
 	}
 }

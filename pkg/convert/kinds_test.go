@@ -85,6 +85,7 @@ func TestQuestions(t *testing.T) {
 			name: "a node's name on 1.20", trial: trial{release: 20},
 			in: newSlice + "endpoints: [{nodeName: n1, zone: z}]", out: oldSlice + "endpoints: [{topology: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: z}}]",
 		},
+		{name: "a host name that is no node's name", in: oldSlice + "endpoints: [{topology: {kubernetes.io/hostname: Node_1}}]", reports: []string{"error manual-conversion endpoints[0].topology"}},
 		{name: "one address family", in: oldSlice + "addressType: IP, endpoints: [{addresses: ['::1']}]", out: newSlice + "addressType: IPv6, endpoints: [{addresses: ['::1']}]"},
 		{name: "two address families", in: oldSlice + "addressType: IP, endpoints: [{addresses: ['::1', 10.0.0.1]}]", reports: []string{"error manual-conversion addressType"}},
 		{name: "an old event", in: "apiVersion: events.k8s.io/v1beta1, kind: Event, type: Odd, deprecatedCount: 2", reports: []string{"needs eventTime, action", `the type "Odd"`, "has deprecatedCount"}},
