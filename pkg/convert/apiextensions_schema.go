@@ -80,9 +80,13 @@ func (r schemaRepair) requireType(schema *manifest.Node, want string) {
 }
 
 func (r schemaRepair) node(schema *manifest.Node, isRoot bool) {
-	if !r.open(schema) {
-		return
+	if r.open(schema) {
+		r.content(schema, isRoot)
+		mark(schema)
 	}
+}
+
+func (r schemaRepair) content(schema *manifest.Node, isRoot bool) {
 	r.keywords(schema)
 	r.intOrString(schema)
 	r.branches(schema)
@@ -100,7 +104,6 @@ func (r schemaRepair) node(schema *manifest.Node, isRoot bool) {
 		r.node(extra, false)
 	}
 	r.properties(schema, isRoot)
-	mark(schema)
 }
 
 func (r schemaRepair) properties(schema *manifest.Node, isRoot bool) {
@@ -118,8 +121,10 @@ func (r schemaRepair) properties(schema *manifest.Node, isRoot bool) {
 			r.requireType(property, "object")
 			if isRoot {
 				r.rootMetadata(property)
-				continue
+			} else {
+				r.content(property, false)
 			}
+			continue // the server knows the fields of metadata, whatever its schema says
 		}
 		r.node(property, false)
 	}
@@ -299,7 +304,7 @@ func declareOutside(schema, junctor *manifest.Node) {
 		if schema.Kind != manifest.Map {
 			return nil
 		}
-		if items := branch.Get("items"); items.IsSet() {
+		if items := branch.Get("items"); items.IsSet() && (schema.Get("items").IsSet() || schema.Get("type").Str() == "array") {
 			declareOutside(schema.EnsureMap("items"), items)
 		}
 		// A map's fields cannot be declared one by one.
@@ -317,7 +322,7 @@ func declareOutside(schema, junctor *manifest.Node) {
 // mark keeps the unknown fields of a schema that can hold an object. It also stands in for a missing type.
 func mark(schema *manifest.Node) {
 	t := schema.Get("type")
-	if (!isZero(t) && t.Text != "object") || schema.Get(intOrStringMark).Bool() {
+	if (!isZero(t) && t.Text != "object" && isZero(schema.Get("properties"))) || schema.Get(intOrStringMark).Bool() {
 		return
 	}
 	setFlag(schema, preserveMark, t.Index()+1)

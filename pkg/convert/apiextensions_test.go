@@ -37,9 +37,12 @@ func TestSchemaRepair(t *testing.T) {
 			"properties: {a: {"+choice+"}, b: {oneOf: [{type: string}, {type: integer}]}, c: {type: string, anyOf: [{type: string}, {type: integer}]}}",
 			"properties: {a: {"+choice+", "+intOrStringMark+": true}, b: {"+intOrStringMark+": true}, c: {type: string, "+choice+"}}"),
 		schemaExample("fields that only a junctor names", false,
-			"oneOf: [{properties: {a: {properties: {b: {minimum: 1}}}}}, {not: {properties: {c: {items: {minimum: 1}}}}}]",
-			"oneOf: [{properties: {a: {properties: {b: {minimum: 1}}}}}, {not: {properties: {c: {items: {minimum: 1}}}}}], "+
-				"properties: {a: {KEEP, properties: {b: {KEEP}}}, c: {KEEP, items: {KEEP}}}"),
+			"oneOf: [{properties: {a: {properties: {b: {minimum: 1}}}}}, {not: {properties: {c: {minimum: 1}}}}]",
+			"oneOf: [{properties: {a: {properties: {b: {minimum: 1}}}}}, {not: {properties: {c: {minimum: 1}}}}], "+
+				"properties: {a: {KEEP, properties: {b: {KEEP}}}, c: {KEEP}}"),
+		schemaExample("an embedded resource", false,
+			"properties: {a: {type: object, x-kubernetes-embedded-resource: true, properties: {metadata: {type: object}}}}",
+			"properties: {a: {type: object, KEEP, x-kubernetes-embedded-resource: true, properties: {metadata: {type: object}}}}"),
 		schemaExample("types in a junctor", false, "properties: {a: {oneOf: [{type: array}, {type: string}]}}", "",
 			"error manual-conversion spec.validation.openAPIV3Schema.properties.a.oneOf[0].type"),
 		schemaExample("types in a junctor, by guess", true, "properties: {a: {oneOf: [{type: array}, {type: string}]}}", "properties: {a: {KEEP}}", `--unsafe removes "oneOf"`),

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/kconv/kconv/pkg/apis/view/apps"
 	"github.com/kconv/kconv/pkg/manifest"
@@ -18,11 +19,34 @@ func (r registry) apps() {
 
 func finishWorkload(c *conversion) {
 	c.dropObsolete("the server keeps this count by itself", "spec", "templateGeneration")
-	if rollback := c.root.Dig("spec", "rollbackTo"); rollback.IsSet() && !c.targetHas("spec", "rollbackTo") && !rollback.Is(manifest.Stray) {
-		annotateRollback(c, rollback)
-	}
+	carryRollback(c)
 	if !c.pass.Fragment && c.toStable() {
 		checkDerivedSelector(c)
+	}
+}
+
+// carryRollback moves a request for a rollback between the field of the v1beta1 versions and the annotation of the
+// later ones. A version that has the field ignores the annotation.
+func carryRollback(c *conversion) {
+	rollback, annotation := c.root.Dig("spec", "rollbackTo"), c.root.Dig("metadata", "annotations", rollbackAnnotation)
+	hadField, hasField := c.source.Schema().Field("spec").Type().Field("rollbackTo") != nil, c.targetHas("spec", "rollbackTo")
+	switch {
+	case hadField == hasField:
+	case hadField && rollback.IsSet():
+		annotateRollback(c, rollback)
+	case annotation == nil:
+	case hadField:
+		notef(c.pass, annotation, "dropped the annotation %s: %s ignored it, and %s would roll back", rollbackAnnotation, c.source.APIVersion(), c.target.APIVersion()).Key()
+		dropAnnotation(annotation)
+	default:
+		revision, err := strconv.ParseInt(annotation.Text, 10, 64)
+		if err != nil {
+			refusef(c.pass, annotation, "%s is not the number of a revision", annotation.Quote()).Helpf("correct the annotation or remove it")
+			return
+		}
+		notef(c.pass, annotation, "the annotation %s became spec.rollbackTo", rollbackAnnotation).Key()
+		dropAnnotation(annotation)
+		c.put(c.root, path{"spec", "rollbackTo", "revision"}, manifest.NewInt(revision))
 	}
 }
 

@@ -104,6 +104,11 @@ func TestSmallDifferences(t *testing.T) {
 		marked    = "apiVersion: flowcontrol.apiserver.k8s.io/v1beta3, metadata: {annotations: {" + zeroSharesMark + ": ''}}, "
 	)
 	runExamples(t, []example{
+		{
+			name: "a rollback, on the way down", trial: trial{to: "extensions/v1beta1", fragment: true},
+			in: newDeployment + "metadata: {annotations: {" + rollbackAnnotation + ": '3'}}", out: oldDeployment + "metadata: {}, spec: {rollbackTo: {revision: 3}}",
+		},
+		{name: "a rollback that was ignored", in: oldDeployment + "metadata: {annotations: {" + rollbackAnnotation + ": '3'}}", out: newDeployment + "metadata: {}"},
 		{name: "empty terms", in: oldBudget + "{selector: {matchLabels: {}, matchExpressions: []}}", out: newBudget + "{}", reports: []string{"warning conversion-note spec.selector"}},
 		{name: "labels straight under the selector", in: oldBudget + "{selector: {app: a}}", reports: []string{"error manual-conversion spec.selector"}},
 		{name: "every pod, on the way down", trial: trial{release: 20}, in: newBudget + "{selector: {}}", reports: []string{"error manual-conversion spec.selector"}},
