@@ -50,6 +50,7 @@ type Catalog struct {
 	byGroup memo[string, []placedText]
 	byKind  memo[apis.GroupKind, []placedText]
 	nearest memo[kindInPlace, *Definition]
+	patched memo[string, bool]
 }
 
 type crdText struct {
@@ -108,15 +109,26 @@ func (c *Catalog) Definition(kind apis.GroupKind, file string) *Definition {
 	return c.nearest.get(kindInPlace{kind, file}, func() *Definition { return choose(candidates, kind, file) })
 }
 
+// ConvertsByWebhook reports whether a program converts between a CRD's versions, so that more than apiVersion may
+// tell them apart. Generated CRDs often leave that to a kustomize patch, which counts wherever it is.
+func (c *Catalog) ConvertsByWebhook(d *Definition) bool {
+	return d.byWebhook || c.patched.get(d.name, func() bool {
+		return slices.ContainsFunc(holdingValue(holdingValue(c.all(), d.name), "Webhook"), func(text placedText) bool {
+			return len(text.definitions()) == 0
+		})
+	})
+}
+
+func (c *Catalog) all() []placedText {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.places
+}
+
 // candidates returns the texts that could define a kind, judged without parsing them.
 func (c *Catalog) candidates(kind apis.GroupKind) []placedText {
 	return c.byKind.get(kind, func() []placedText {
-		inGroup := c.byGroup.get(kind.Group, func() []placedText {
-			c.mutex.Lock()
-			places := c.places
-			c.mutex.Unlock()
-			return holdingValue(places, kind.Group)
-		})
+		inGroup := c.byGroup.get(kind.Group, func() []placedText { return holdingValue(c.all(), kind.Group) })
 		return holdingValue(inGroup, kind.Kind)
 	})
 }

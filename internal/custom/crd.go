@@ -56,10 +56,10 @@ func (c *crdCheck) run() {
 	if c.beta {
 		// v1beta1 was excused from the same rules that a stored CRD is excused from when it breaks them already.
 		faults = validation.ValidateCustomResourceDefinitionUpdate(context.Background(), &c.crd, &c.crd)
-		c.checkName()
 	} else {
 		faults = c.validate()
 	}
+	c.checkName()
 	for _, fault := range faults {
 		c.report(fault)
 	}
@@ -80,12 +80,6 @@ func (c *crdCheck) validate() field.ErrorList {
 		spec.Versions[i].Schema = nil
 	}
 	return validation.ValidateCustomResourceDefinition(context.Background(), &c.crd)
-}
-
-func (c *crdCheck) checkName() {
-	if spec := c.crd.Spec; c.crd.Name != spec.Names.Plural+"."+spec.Group {
-		c.reportName()
-	}
 }
 
 // schemas returns the schema of the spec, which only v1beta1 has, and then that of each version. Any may be nil.
@@ -140,9 +134,6 @@ func (c *crdCheck) isArtefact(fault *field.Error) bool {
 }
 
 func (c *crdCheck) report(fault *field.Error) {
-	if fault.Field == "metadata.name" && strings.Contains(fault.Detail, "spec.names.plural") {
-		c.reportName()
-	}
 	if c.isArtefact(fault) {
 		return
 	}
@@ -164,12 +155,17 @@ func isUnsettled(n *manifest.Node) bool {
 	return !n.Is(manifest.Stray) && (n.Is(unusable|manifest.UnknownKey|manifest.Incomplete) || slices.ContainsFunc(n.Children, isUnsettled))
 }
 
-func (c *crdCheck) reportName() {
-	root, spec := view.Of(c.root), c.crd.Spec
-	name := root.Field("metadata").Field("name")
-	if spec.Names.Plural != "" && spec.Group != "" && name.Raw().Str() != "" {
-		c.pass.Errorf(diag.InvalidName, name, "a CRD is named after its plural and its group, and %s is not", name.Quote()).
-			Helpf("write %s", plainOrQuoted(spec.Names.Plural+"."+spec.Group))
+// checkName also looks at generateName, which the server holds to the same rule even beside a name.
+func (c *crdCheck) checkName() {
+	plural, group := c.crd.Spec.Names.Plural, c.crd.Spec.Group
+	for _, key := range []string{"name", "generateName"} {
+		name := c.root.Dig("metadata", key)
+		if wanted := plural + "." + group; plural != "" && group != "" && name.Str() != "" && (name.Text != wanted || key != "name" && c.crd.Name == "") {
+			f := c.pass.Errorf(diag.InvalidName, view.Of(name), "a CRD is named after its plural and its group, and %s is not", name.Quote())
+			if f.Helpf("write %s", plainOrQuoted(wanted)); key != "name" {
+				f.Message, f.Help = "a CRD's name cannot be generated", "remove it, and write name: "+plainOrQuoted(wanted)
+			}
+		}
 	}
 }
 

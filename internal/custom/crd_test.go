@@ -30,6 +30,8 @@ func TestCRDs(t *testing.T) {
 	}{
 		{"valid", plain, "", 34},
 		{"name", strings.Replace(plain, "name: pools.", "name: pool.", 1), `metadata.name: a CRD is named after its plural and its group, and "pool.example.com" is not / write pools.example.com`, 34},
+		{"generated name", strings.Replace(plain, "{name: pools.", "{generateName: a, name: pools.", 1), "metadata.generateName: a CRD's name cannot be generated", 34},
+		{"bound that no int32 has", poolCRD("{type: integer, format: int32, minimum: 0.5, default: 1}", ""), "", 34},
 		{"protected group", strings.ReplaceAll(plain, "example.com", "fleet.k8s.io"), "metadata.annotations[api-approved.kubernetes.io]: a CRD in a group of the Kubernetes project needs", 34},
 		{"scope", strings.Replace(plain, "Namespaced", "Global", 1), `spec.scope: scope "Global" is not supported / use Cluster or Namespaced`, 34},
 		{"storage", strings.Replace(plain, "storage: true", "storage: false", 1), "spec.versions: exactly one version must have storage: true", 34},

@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"math"
 	"strconv"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -44,12 +45,13 @@ func toUnstructured(n *manifest.Node) unstructured {
 	}
 }
 
-// The releases from which a default server keeps these parts of a CRD.
+// The releases from which a default server acts on these parts of a CRD.
 const (
 	rulesSince           apis.Release = 25
 	ruleReasonSince      apis.Release = 28
 	optionalOldSelfSince apis.Release = 30
 	selectableSince      apis.Release = 31
+	numberFormatsSince   apis.Release = 36
 )
 
 // A schemaDecoder makes upstream's schema type straight from a tree. Upstream's own decoder reads the text of a
@@ -72,6 +74,21 @@ func (d schemaDecoder) fill(s *apiextensions.JSONSchemaProps, n *manifest.Node) 
 	for _, keyword := range n.Entries() {
 		if keyword.IsSet() && !keyword.Is(unusable) && !decodeLimit(s, keyword) && !d.decodeNested(s, keyword) {
 			d.decodeOther(s, keyword)
+		}
+	}
+	relaxNumbers(s, d.release)
+}
+
+// relaxNumbers makes upstream's validator judge numbers as older releases do: they ignore a format such as int32,
+// and the fraction in an integer's bound.
+func relaxNumbers(s *apiextensions.JSONSchemaProps, release apis.Release) {
+	if release >= numberFormatsSince || s.Type != "integer" && s.Type != "number" {
+		return
+	}
+	s.Format = ""
+	for _, bound := range []**float64{&s.Minimum, &s.Maximum, &s.MultipleOf} {
+		if *bound != nil && s.Type == "integer" {
+			*bound = new(math.Trunc(**bound))
 		}
 	}
 }
@@ -174,6 +191,9 @@ func (d schemaDecoder) decodeOther(s *apiextensions.JSONSchemaProps, n *manifest
 		s.Ref = new(n.Str())
 	case "dependencies":
 		s.Dependencies = apiextensions.JSONSchemaDependencies{} // refused, whatever it holds
+		for _, entry := range n.Entries() {
+			s.Dependencies[entry.Key] = apiextensions.JSONSchemaPropsOrStringArray{Schema: d.schema(entry), Property: texts(entry)}
+		}
 	case "x-kubernetes-preserve-unknown-fields":
 		s.XPreserveUnknownFields = new(n.Bool())
 	case "x-kubernetes-embedded-resource":

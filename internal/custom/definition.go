@@ -20,11 +20,11 @@ const (
 type Definition struct {
 	apis.GroupKind
 	Namespaced bool
-	// ByWebhook is set if a program converts between the versions. Otherwise only apiVersion tells them apart.
-	ByWebhook bool
 	// Versions are in order of priority, the most stable first.
 	Versions []*Version
 
+	name      string
+	byWebhook bool
 	// keepsUnknown is set for a v1beta1 CRD that prunes nothing.
 	keepsUnknown bool
 }
@@ -101,7 +101,8 @@ func newDefinition(spec *manifest.Node, beta bool) *Definition {
 	d := &Definition{
 		GroupKind:    apis.GroupKind{Group: spec.Get("group").Str(), Kind: spec.Dig("names", "kind").Str()},
 		Namespaced:   spec.Get("scope").Str() != "Cluster",
-		ByWebhook:    spec.Dig("conversion", "strategy").Str() == "Webhook",
+		name:         spec.Dig("names", "plural").Str() + "." + spec.Get("group").Str(),
+		byWebhook:    spec.Dig("conversion", "strategy").Str() == "Webhook",
 		keepsUnknown: preserve.Bool() || beta && !preserve.IsSet(),
 	}
 	add := func(v *Version, own *manifest.Node) {

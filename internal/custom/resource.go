@@ -21,6 +21,7 @@ func (c *Catalog) Check(pass *apis.Pass, file string, written *manifest.Node) (h
 	if !pass.Fragment {
 		validate.Metadata(pass, written, definition == nil || definition.Namespaced)
 	}
+	checkFinalizers(pass, written)
 	if definition != nil {
 		version := definition.checkVersion(pass, written)
 		if version == nil {
@@ -38,6 +39,20 @@ func checkMetadataFields(pass *apis.Pass, object *manifest.Node) {
 	if metadata := object.Get("metadata"); metadata != nil {
 		anyKind := pass.Scheme.Version(apis.GVK{Version: "v1", Kind: "ConfigMap"})
 		validate.Structure(pass, metadata, anyKind.Schema().Field("metadata").Type())
+	}
+}
+
+// finalizerWarningSince is the first release that warns of a finalizer with no domain.
+const finalizerWarningSince apis.Release = 29
+
+func checkFinalizers(pass *apis.Pass, object *manifest.Node) {
+	for _, finalizer := range object.Dig("metadata", "finalizers").Items() {
+		switch name := finalizer.Str(); {
+		case pass.Release < finalizerWarningSince, strings.Contains(name, "/"):
+		case name != "orphan" && name != "foregroundDeletion" && name != "kubernetes":
+			pass.Warnf(diag.ServerWarning, view.Of(finalizer), "the finalizer %s could clash with another program's", finalizer.Quote()).
+				Helpf("name it with a domain and a slash, such as example.com/cleanup")
+		}
 	}
 }
 
@@ -59,7 +74,7 @@ func (d *Definition) checkVersion(pass *apis.Pass, written *manifest.Node) *Vers
 	}
 	if preferred := d.Preferred(); preferred != nil {
 		f.Helpf("use %s/%s", d.Group, preferred.Name)
-		if version != nil && !d.ByWebhook {
+		if version != nil && !d.byWebhook {
 			f.Help += "; kconv convert rewrites the object"
 		}
 	}

@@ -58,6 +58,8 @@ func TestResources(t *testing.T) {
 		{name: "open map keeps no fields below", schema: "{type: object, additionalProperties: true}", spec: "{a: 1, b: {c: 1}}", want: `spec.b.c: b has no field "c"`},
 		{name: "discarded status is not judged", schema: "{type: object}", more: "subresources: {status: {}}", spec: "{}\nstatus: {ready: soon, other: 1}",
 			want: `status.other: status has no field "other" / the fields here are ready`},
+		{name: "discarded status hides no field", schema: "{type: object}", more: "subresources: {status: {}}", spec: "{}\nstatus: {ready: {a: 1}}",
+			want: `status.ready.a: ready has no field "a"`},
 		{name: "scale", schema: object("size: {type: integer}"), more: scale, spec: "{size: -1}",
 			want: "spec.size: size -1 is not a number of replicas / the CRD scales by this field, so use a whole number from 0 to 2147483647"},
 		{name: "rule without a message", schema: rule("{rule: self.a > 1}"), spec: "{a: 1}", want: "spec: spec breaks a rule of its CRD / the rule is self.a > 1"},

@@ -166,13 +166,8 @@ func mentionsReference(schema *manifest.Node) (found bool) {
 	return found
 }
 
-// numberFormatsSince is the first release that holds a number to the range of its format.
-const numberFormatsSince apis.Release = 36
-
 func newValidator(props apiextensions.JSONSchemaProps, release apis.Release) *openapi.SchemaValidator {
-	if release < numberFormatsSince && (props.Type == "integer" || props.Type == "number") {
-		props.Format = ""
-	}
+	relaxNumbers(&props, release)
 	_, schema, err := schemavalidation.NewSchemaValidatorForVersion(&props, compatibilityVersion(release))
 	if err != nil {
 		return nil // accepts everything; the fault is the CRD's

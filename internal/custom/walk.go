@@ -57,10 +57,12 @@ func (w *walk) value(n *manifest.Node, s *shape, at site) (value unstructured, s
 		return w.undescribed(n, at)
 	}
 	at.keepsUnknown = at.keepsUnknown || s.keepsUnknown
-	switch typ := s.limits.Type; {
-	case n.Kind == manifest.Map && (typ == "object" || typ == "" && !s.limits.XIntOrString):
+	// A value of the wrong type is one fault, whatever it holds, unless its type is not judged.
+	anyType := at.unjudged || s.limits.Type == "" && !s.limits.XIntOrString
+	switch {
+	case n.Kind == manifest.Map && (anyType || s.limits.Type == "object"):
 		value, sound = w.entries(n, s, at)
-	case n.Kind == manifest.List && (typ == "array" || typ == "" && !s.limits.XIntOrString):
+	case n.Kind == manifest.List && (anyType || s.limits.Type == "array"):
 		value, sound = w.items(n, s, at)
 	default:
 		value, sound = toUnstructured(n), true

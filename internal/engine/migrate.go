@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kconv/kconv/internal/custom"
 	"github.com/kconv/kconv/internal/discover"
 	"github.com/kconv/kconv/internal/migrate"
 	"github.com/kconv/kconv/pkg/apis"
@@ -42,16 +41,13 @@ func (r *run) setUpMigrations() error {
 	return nil
 }
 
-// migrator returns what moves the custom resources of a file.
-func (r *run) migrator(path string) *migrate.Migrator {
-	return &migrate.Migrator{
-		Rules: r.custom.migrations, Sets: r.Migrate, OutputVersions: r.OutputVersions,
-		Definition: func(kind apis.GroupKind) *custom.Definition { return r.custom.complete().Definition(kind, path) },
-	}
-}
-
 func (c *conversion) convertCustom(pass *apis.Pass) {
-	c.Result = c.run.migrator(c.batch.file.Path).Object(pass, c.written)
+	r := c.run
+	migrator := migrate.Migrator{
+		Rules: r.custom.migrations, Catalog: r.custom.complete(), File: c.batch.file.Path,
+		Sets: r.Migrate, OutputVersions: r.OutputVersions,
+	}
+	c.Result = migrator.Object(pass, c.written)
 	// It may also refer to built-in objects that move.
 	object, options := cmp.Or(c.Object, c.written), c.run.convertOptions()
 	if c.Outcome == convert.Manual || !convert.Wanted(pass, object, options) {

@@ -18,8 +18,9 @@ import (
 type Migrator struct {
 	// Rules is called only once a resource may move.
 	Rules func() *Rules
-	// Definition returns the CRD of a kind, or nil.
-	Definition func(apis.GroupKind) *custom.Definition
+	// Catalog holds the CRDs, of which those nearest to File count.
+	Catalog *custom.Catalog
+	File    string
 	// Sets and OutputVersions are what the user asked for.
 	Sets, OutputVersions []string
 }
@@ -51,6 +52,10 @@ func (m *Migrator) Object(pass *apis.Pass, written *manifest.Node) convert.Resul
 	return convert.Result{}
 }
 
+func (m *Migrator) definition(kind apis.GroupKind) *custom.Definition {
+	return m.Catalog.Definition(kind, m.File)
+}
+
 func isError(f *apis.Finding) bool { return f.Severity == diag.Error }
 
 func (m *Migrator) asks() bool { return len(m.Sets) > 0 || len(m.OutputVersions) > 0 }
@@ -58,7 +63,7 @@ func (m *Migrator) asks() bool { return len(m.Sets) > 0 || len(m.OutputVersions)
 // target returns the version that the resources of a version go to, which may be that version itself, and whether
 // the user asked for it.
 func (m *Migrator) target(source apis.GVK) (target apis.GVK, asked bool) {
-	definition := m.Definition(source.GroupKind())
+	definition := m.definition(source.GroupKind())
 	for _, apiVersion := range m.OutputVersions {
 		wanted := apis.ParseGVK(apiVersion, source.Kind)
 		if _, known := m.Rules().route(source, wanted); known || definition != nil && wanted.Group == source.Group && definition.Version(wanted.Version) != nil {
@@ -92,14 +97,14 @@ func (m *Migrator) target(source apis.GVK) (target apis.GVK, asked bool) {
 }
 
 func (m *Migrator) mayServe(gvk apis.GVK) bool {
-	definition := m.Definition(gvk.GroupKind())
+	definition := m.definition(gvk.GroupKind())
 	return definition == nil || definition.Serves(gvk.Version)
 }
 
 // move takes an object to another version, or says why it cannot.
 func (m *Migrator) move(pass *apis.Pass, object *manifest.Node, target apis.GVK, asked bool) bool {
 	source, at := pass.Version, view.Of(object.Source).Field("apiVersion")
-	definition := m.Definition(target.GroupKind())
+	definition := m.definition(target.GroupKind())
 	way, known := m.Rules().route(source, target)
 	switch {
 	case !m.mayServe(target):
@@ -109,7 +114,7 @@ func (m *Migrator) move(pass *apis.Pass, object *manifest.Node, target apis.GVK,
 	case known:
 		way.apply(pass, object)
 		way.explain(pass, at, definition != nil)
-	case definition.ByWebhook:
+	case m.Catalog.ConvertsByWebhook(definition):
 		f := pass.Errorf(diag.ManualConversion, at, "only the operator's webhook knows how %s becomes %s", source, target.APIVersion()).Certain().
 			Helpf("convert it by hand, or describe the change in a rule file and name that with --rules")
 		if !asked && definition.Serves(source.Version) {

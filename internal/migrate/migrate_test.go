@@ -65,7 +65,7 @@ func parse(t *testing.T, text string) *manifest.Node {
 func moveTo(rules *Rules, object *manifest.Node, apiVersion string, fragment bool) convert.Result {
 	m := Migrator{
 		Rules: func() *Rules { return rules }, OutputVersions: []string{apiVersion},
-		Definition: func(apis.GroupKind) *custom.Definition { return nil },
+		Catalog: custom.NewCatalog(nil),
 	}
 	return m.Object(&apis.Pass{Version: apis.ParseGVK(object.Get("apiVersion").Str(), object.Get("kind").Str()), Fragment: fragment}, object)
 }
