@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/defaults"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -111,8 +112,10 @@ func editInPlace(pass *apis.Pass, written *manifest.Node, version *apis.Version,
 	if version != nil && options.Defaults == AllDefaults && !pass.Fragment {
 		c := newConversion(pass, written, version, version, options)
 		if c.run(); !c.refused() {
-			pass.Adopt(c.pass.Findings()...)
 			object = c.root
+		} else {
+			// An old version can hold more in annotations than its spoke writes back.
+			defaults.Stored(pass.Scheme, apis.Target{Version: version.GVK, Release: pass.Release}, object)
 		}
 	}
 	followReferences(pass, object, options)

@@ -6,8 +6,11 @@ import (
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/apiextensions"
+	"github.com/kconv/kconv/pkg/apis/view/apps"
+	"github.com/kconv/kconv/pkg/apis/view/autoscaling"
 	"github.com/kconv/kconv/pkg/apis/view/batch"
 	"github.com/kconv/kconv/pkg/apis/view/core"
+	"github.com/kconv/kconv/pkg/apis/view/discovery"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
@@ -30,16 +33,27 @@ func prepareForCreate(t apis.Target, version *apis.Version, object *manifest.Nod
 		newJob(t, view.As[batch.Job](at))
 	case "DaemonSet":
 		if version.Group == "apps" {
-			view.As[core.Pod](at).Metadata().Annotations().At("deprecated.daemonset.template.generation").Default("1")
+			view.As[apps.DaemonSet](at).Metadata().Annotations().At("deprecated.daemonset.template.generation").Default("1")
 		}
 	case "Service":
 		newService(t, view.As[core.Service](at).Spec())
 	case "Namespace":
 		newNamespace(view.As[core.Namespace](at))
 	case "Node":
-		if status := view.As[core.Node](at).Status(); !status.Allocatable().IsSet() {
-			copyValue(status.Allocatable().Place, status.Capacity().Place)
+		newNode(t, view.As[core.Node](at))
+	case "ServiceAccount":
+		for secret := range view.As[core.ServiceAccount](at).Secrets().Values() {
+			secret.Raw().Children = slices.DeleteFunc(secret.Raw().Children, func(n *manifest.Node) bool { return n.Key != "name" && !n.Is(untouchable) })
 		}
+	case "EndpointSlice":
+		for endpoint := range view.As[discovery.EndpointSlice](at).Endpoints().Values() {
+			endpoint.DeprecatedTopology().Remove()
+		}
+	case "HorizontalPodAutoscaler":
+		// Old versions keep parts of the status in annotations.
+		annotations := view.As[autoscaling.HorizontalPodAutoscaler](at).Metadata().Annotations()
+		annotations.At("autoscaling.alpha.kubernetes.io/conditions").Remove()
+		annotations.At("autoscaling.alpha.kubernetes.io/current-metrics").Remove()
 	case "PersistentVolume":
 		view.As[core.PersistentVolume](at).Status().Phase().Default(pending)
 	case "PersistentVolumeClaim":
@@ -82,6 +96,16 @@ func newService(t apis.Target, spec core.ServiceSpec) {
 		spec.IPFamilyPolicy().Default("RequireDualStack")
 	default:
 		spec.IPFamilyPolicy().Default("SingleStack")
+	}
+}
+
+func newNode(t apis.Target, n core.Node) {
+	if !n.Status().Allocatable().IsSet() {
+		copyValue(n.Status().Allocatable().Place, n.Status().Capacity().Place)
+	}
+	if t.Release >= 22 {
+		n.Spec().ConfigSource().Remove()
+		n.Status().Config().Remove()
 	}
 }
 

@@ -133,6 +133,8 @@ func allowance(kind string, d difference) string {
 	case isOneOf("metadata.uid", "metadata.creationTimestamp", "metadata.generation", "metadata.managedFields", "metadata.resourceVersion",
 		"metadata.selfLink", "metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds"):
 		return "the server's own metadata"
+	case d.got == nil && d.want.Kind == manifest.Null:
+		return "a null that later releases leave out"
 	case d.got == nil && isOneOf("metadata.namespace"):
 		return "the namespace comes from the client"
 	case d.got == nil && (isOneOf("metadata.name") || strings.HasSuffix(strings.TrimSuffix(d.path, "]"), "job-name") || strings.HasSuffix(d.path, "/metadata.name]")):

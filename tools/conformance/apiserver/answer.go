@@ -53,8 +53,13 @@ func causes(status *metav1.Status) []cases.Cause {
 	return list
 }
 
-// dependsOnCluster recognises complaints about the ranges and IP families that this server happens to have.
+// dependsOnCluster recognises complaints about the ranges, IP families and namespaces that this server happens to have.
 func dependsOnCluster(message string) bool {
-	phrases := []string{"allocate IP", "already allocated", "valid range", "on this cluster", "cluster is not configured", "dual-stack cluster"}
+	phrases := []string{"allocate IP", "already allocated", "valid range", "on this cluster", "cluster is not configured", "dual-stack cluster", "on the containing namespace"}
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+}
+
+// holdsInAnyNamespace is false for a complaint that a field names another namespace than the one that the object was sent to.
+func holdsInAnyNamespace(cause cases.Cause) bool {
+	return !strings.Contains(cause.Message, "match event.namespace") && !strings.Contains(cause.Message, "match metadata.namespace")
 }

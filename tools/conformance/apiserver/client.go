@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/kconv/kconv/pkg/apis"
@@ -100,10 +101,14 @@ func (r Resource) path(namespace string) string {
 	return path + "/" + r.Plural
 }
 
-// Ask tries a strict dry-run create.
+// Ask tries a strict dry-run create. As kubectl create does, it leaves out the resourceVersion.
 func (c *Client) Ask(ctx context.Context, resource Resource, object *manifest.Node) (cases.Answer, error) {
-	path := resource.path(object.Dig("metadata", "namespace").Str()) + "?dryRun=All&fieldValidation=Strict"
-	r, err := c.call(ctx, http.MethodPost, path, object.AppendJSON(nil))
+	if object.Dig("metadata", "resourceVersion").Str() != "" {
+		object = object.Fresh()
+		object.Dig("metadata", "resourceVersion").Detach()
+	}
+	namespace := object.Dig("metadata", "namespace").Str()
+	r, err := c.call(ctx, http.MethodPost, resource.path(namespace)+"?dryRun=All&fieldValidation=Strict", object.AppendJSON(nil))
 	if errors.Is(err, io.EOF) {
 		// A few objects make the server's handler panic. It lives on, but drops the connection.
 		return cases.Answer{Verdict: cases.Undecided, Causes: []cases.Cause{{Message: "the server gave no answer"}}}, nil
@@ -111,7 +116,11 @@ func (c *Client) Ask(ctx context.Context, resource Resource, object *manifest.No
 	if err != nil {
 		return cases.Answer{}, err
 	}
-	return r.answer(), nil
+	answer := r.answer()
+	if namespace == "" && answer.Verdict == cases.Rejected && !slices.ContainsFunc(answer.Causes, holdsInAnyNamespace) {
+		answer.Verdict = cases.Undecided
+	}
+	return answer, nil
 }
 
 // ErrRefused means that the server does not accept a CRD.
