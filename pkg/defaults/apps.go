@@ -77,7 +77,7 @@ func daemonSet(t apis.Target, d apps.DaemonSet) {
 	if strategy.Type().Get() == rollingUpdate {
 		rolling := view.Ensure(strategy.RollingUpdate())
 		view.Int(rolling.MaxUnavailable()).Default(1)
-		if t.Release >= 22 {
+		if t.Release >= 21 {
 			view.Int(rolling.MaxSurge()).Default(0)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 func pullPolicy(policy, image view.String) {
 	switch {
 	case !policy.IsEmpty():
+	case !image.IsKnown():
+		policy.ForceDefault(undecided("IfNotPresent"))
 	case followsLatest(image.Get()):
 		policy.DefaultIfEmpty("Always")
 	default:

@@ -52,7 +52,7 @@ func defaultAmount(list view.Map[view.Quantity], name string, total quantity.Qua
 	}
 	value := manifest.NewString(total.String())
 	if !spec.Containers().IsKnown() || !spec.InitContainers().IsKnown() {
-		value.Flags |= manifest.Unknown
+		value = undecided(value.Text)
 	}
 	list.At(name).ForceDefault(value)
 }

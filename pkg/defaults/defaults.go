@@ -48,6 +48,17 @@ func isEmpty(p view.Place) bool {
 	return !n.IsSet() || (len(n.Children) == 0 && (n.Kind == manifest.List || n.Kind == manifest.Map))
 }
 
+// undecided returns a stand-in for a default that a placeholder decides. No finding rests on it, and it is never written out.
+func undecided(text string) *manifest.Node {
+	value := manifest.NewString(text)
+	value.Flags |= manifest.Unknown
+	return value
+}
+
+func isUndecided(n *manifest.Node) bool {
+	return n.Is(manifest.Defaulted) && n.Is(manifest.Unknown) && !n.Source.Is(manifest.Unknown) && n.Kind == manifest.String
+}
+
 func stringList(values ...string) *manifest.Node {
 	list := manifest.NewList()
 	for _, value := range values {

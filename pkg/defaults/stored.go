@@ -24,6 +24,10 @@ func Stored(scheme *apis.Scheme, target apis.Target, object *manifest.Node) {
 	if version == nil || version.Schema() == nil {
 		return
 	}
+	object.Walk(func(n *manifest.Node) bool {
+		n.Children = slices.DeleteFunc(n.Children, isUndecided)
+		return true
+	})
 	if version.Family == apis.FamilyObject {
 		prepareForCreate(target, version, object)
 	}

@@ -24,6 +24,7 @@ const usage = `usage: conformance COMMAND [FLAGS]; -h after a command lists its 
 
   run        generate cases, and ask both a server and kconv
   replay     ask kconv about saved cases, with no server
+  sample     pick varied cases from saved ones, for the offline tests
   defaults   compare convert --defaults all with what a server would store
   roundtrip  convert the every-field fixtures of k8s.io/api to each other version and back`
 
@@ -54,6 +55,8 @@ func dispatch(ctx context.Context, args []string) error {
 		return run(ctx, flags, args[1:])
 	case "replay":
 		return replay(ctx, flags, args[1:])
+	case "sample":
+		return sample(ctx, flags, args[1:])
 	case "defaults":
 		return compareDefaults(ctx, flags, args[1:])
 	case "roundtrip":

@@ -59,6 +59,11 @@ func (o *runOptions) measure(ctx context.Context, client *apiserver.Client) erro
 		return err
 	}
 	set.Cases = generator.Cases
+	for _, c := range set.Cases {
+		if len(c.Changed) > 0 {
+			c.Stored = nil // only the seeds' are worth their size
+		}
+	}
 	if o.save != "" {
 		if err := set.Save(o.save); err != nil {
 			return err

@@ -37,8 +37,8 @@ type Answer struct {
 	Verdict  Verdict  `json:"verdict"`
 	Causes   []Cause  `json:"causes,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Stored is the object as the server would store it, if it says. It is not saved.
-	Stored json.RawMessage `json:"-"`
+	// Stored is the object as the server would store it, if it says.
+	Stored json.RawMessage `json:"stored,omitempty"`
 }
 
 // A Case is an object and the server's answer.
