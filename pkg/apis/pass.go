@@ -113,7 +113,7 @@ func (f *Finding) isSound() bool {
 	if node.Within(manifest.Unknown | manifest.Faulty | manifest.Stray) {
 		return false
 	}
-	if missing != nil && node.Is(manifest.Incomplete) {
+	if f.At.IsOpen() {
 		return false
 	}
 	for _, related := range f.Related {

@@ -81,10 +81,20 @@ func (p Place) IsWritten() bool { return p.IsSet() && !p.node.Is(manifest.Defaul
 // IsKnown reports whether everything at the place can be relied on: no placeholder, and no value of the wrong type.
 func (p Place) IsKnown() bool {
 	const unreliable = manifest.Unknown | manifest.Faulty
-	if p.missing != "" && p.node.Is(manifest.Incomplete) {
+	if p.IsOpen() {
 		return false
 	}
 	return !p.node.Within(unreliable) && !p.Raw().Holds(unreliable|manifest.UnknownKey|manifest.Incomplete)
+}
+
+// IsOpen reports whether the place is missing or defaulted only as far as can be seen: the map that lacks it
+// has a misspelt key, or a template adds to it.
+func (p Place) IsOpen() bool {
+	above := p.node
+	for above.Is(manifest.Defaulted) {
+		above = above.Parent
+	}
+	return (p.missing != "" || above != p.node) && above.Is(manifest.Incomplete)
 }
 
 // KeyName returns the key that the place is under, or "" for a list item.
