@@ -28,7 +28,7 @@ func (a admissionChecker) matchConditions(conditions view.List[admissionregistra
 	// Conditions run before a policy's variables exist.
 	scope := a.scope(hasParams, view.List[admissionregistration.Variable]{})
 	for condition := range conditions.Values() {
-		_ = a.name(condition.Name(), qualifiedName) && a.unique(&names, condition.Name())
+		a.uniqueName(&names, condition.Name(), qualifiedName)
 		scope.compile(condition.Expression(), cel.BoolType)
 	}
 }

@@ -8,30 +8,6 @@ import (
 	"github.com/kconv/kconv/pkg/diag"
 )
 
-const wildcard = "*"
-
-// wildcardList checks that a list has entries, and that "*" is not one of several.
-func (c checker) wildcardList(list view.List[view.String]) {
-	if c.requiredItems(list.Place) {
-		c.loneWildcard(list, wildcard)
-	}
-}
-
-// loneWildcard checks that a list with the wildcard holds nothing else, and reports whether it has it.
-func (c checker) loneWildcard(list view.List[view.String], everything string) bool {
-	for item := range list.Values() {
-		if item.Get() != everything {
-			continue
-		}
-		if list.Len() > 1 {
-			c.Errorf(diag.ConflictingFields, item, "%s lists %s beside other entries", fieldName(list.Place), item.Quote()).
-				Helpf("keep only the wildcard, or remove it")
-		}
-		return true
-	}
-	return false
-}
-
 func (c checker) admissionRule(rule admissionregistration.RuleWithOperations) {
 	c.wildcardList(rule.Operations())
 	for operation := range rule.Operations().Values() {
@@ -94,7 +70,7 @@ func (c checker) matchResources(match admissionregistration.MatchResources) {
 			c.admissionRule(admissionregistration.RuleWithOperations(rule))
 			var names index[string]
 			for name := range rule.ResourceNames().Values() {
-				_ = c.name(name, pathSegment) && c.unique(&names, name)
+				c.uniqueName(&names, name, pathSegment)
 			}
 		}
 	}

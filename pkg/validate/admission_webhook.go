@@ -109,7 +109,7 @@ func (c checker) reviewVersions(versions view.List[view.String]) {
 	var seen index[string]
 	known := false
 	for version := range versions.Values() {
-		_ = c.name(version, dns1035Label) && c.unique(&seen, version)
+		c.uniqueName(&seen, version, dns1035Label)
 		known = known || version.Get() == "v1" || version.Get() == "v1beta1"
 	}
 	if !known {

@@ -71,15 +71,6 @@ func (c checker) replicaBounds(spec autoscaling.HorizontalPodAutoscalerSpec) {
 	}
 }
 
-// requiredAtLeast is atLeast for a plain field, which reads as 0 when it is left out.
-func (c checker) requiredAtLeast(value view.Int, low int64) bool {
-	if !value.IsSet() {
-		c.missing(value.Place).Helpf("use %d or more", low)
-		return false
-	}
-	return c.atLeast(value, low)
-}
-
 func measuresWithoutPods(metrics view.List[autoscaling.MetricSpec]) bool {
 	for metric := range metrics.Values() {
 		if source := metric.Type().Get(); source == "Object" || source == "External" {
@@ -87,23 +78,6 @@ func measuresWithoutPods(metrics view.List[autoscaling.MetricSpec]) bool {
 		}
 	}
 	return false
-}
-
-// A variant is a field that is set when a sibling has a certain value, and only then.
-type variant struct {
-	when  string
-	field view.Place
-}
-
-// variants checks that the field which a valid discriminator names is set, and that no other is.
-func (c checker) variants(discriminator view.String, all ...variant) {
-	for _, v := range all {
-		if chosen := v.when == discriminator.Get(); chosen && !v.field.IsSet() {
-			c.missingWhen(v.field, discriminator.Place, "when "+discriminator.KeyName()+" is "+v.when)
-		} else if !chosen && v.field.IsSet() {
-			c.conflict(v.field, discriminator.Place, "unless "+discriminator.KeyName()+" is "+v.when).Key()
-		}
-	}
 }
 
 func (c checker) metric(metric autoscaling.MetricSpec) {

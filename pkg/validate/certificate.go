@@ -136,7 +136,7 @@ func (c checker) podCertificateRequest(request certificates.PodCertificateReques
 		c.name(name, dnsSubdomain)
 	}
 	for _, uid := range [...]view.String{spec.PodUID(), spec.ServiceAccountUID(), spec.NodeUID()} {
-		_ = c.required(uid) && c.maxLength(uid, maxUIDLength)
+		c.requiredUpTo(uid, maxUIDLength)
 	}
 	c.inRange(spec.MaxExpirationSeconds(), minPodCertificateSeconds, maxPodCertificateSeconds)
 	if stub := spec.StubPKCS10Request(); decodedSize(stub) > 0 {

@@ -4,9 +4,7 @@ import (
 	"math"
 
 	"github.com/kconv/kconv/pkg/apis"
-	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/storage"
-	"github.com/kconv/kconv/pkg/diag"
 )
 
 const (
@@ -45,8 +43,8 @@ func (c checker) csiNode(node storage.CSINode) {
 	}
 	var names index[string]
 	for driver := range node.Spec().Drivers().Values() {
-		_ = c.name(driver.Name(), csiDriverName) && c.unique(&names, driver.Name())
-		_ = c.required(driver.NodeID()) && c.maxLength(driver.NodeID(), maxNodeID)
+		c.uniqueName(&names, driver.Name(), csiDriverName)
+		c.requiredUpTo(driver.NodeID(), maxNodeID)
 		c.nonNegative(driver.Allocatable().Count())
 		var keys index[string]
 		for key := range driver.TopologyKeys().Values() {
@@ -77,14 +75,5 @@ func (c checker) volumeAttachment(attachment storage.VolumeAttachment) {
 	c.required(spec.Attacher())
 	if volume.IsSet() {
 		c.required(volume)
-	}
-}
-
-// uniqueKey is unique for a field of a list item that reads as "" when it is left out.
-func (c checker) uniqueKey(seen *index[string], key view.String, item view.Place) {
-	if key.IsSet() {
-		c.unique(seen, key)
-	} else if first, repeated := seen.add("", item); repeated {
-		c.Errorf(diag.RequiredField, key, "%s is required when another entry has none", key.KeyName()).See(first, "this entry has none")
 	}
 }

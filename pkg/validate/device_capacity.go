@@ -3,7 +3,6 @@ package validate
 import (
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/resource"
-	"github.com/kconv/kconv/pkg/diag"
 )
 
 const maxCapacityOptions = 10
@@ -19,22 +18,6 @@ func (c checker) capacityPolicy(policy resource.CapacityRequestPolicy, capacity 
 	case span.IsSet() && c.requiredSet(standard.Place) && c.requiredSet(span.Min().Place):
 		c.capacityRange(span, standard, capacity)
 	}
-}
-
-// rising checks that each amount that is set is at least the one before it.
-func (c checker) rising(amounts ...view.Quantity) bool {
-	var previous view.Quantity
-	for _, amount := range amounts {
-		if !amount.IsSet() {
-			continue
-		}
-		if value := amount.Get(); previous.IsSet() && value.Cmp(previous.Get()) < 0 {
-			because(c.Errorf(diag.OutOfRange, previous, "%s is more than %s", describe(previous.Place), describe(amount.Place)), amount.Place)
-			return false
-		}
-		previous = amount
-	}
-	return true
 }
 
 func (c checker) capacityOptions(options view.List[view.Quantity], standard, capacity view.Quantity) {

@@ -199,11 +199,3 @@ func (c checker) deviceTaintRule(rule resource.DeviceTaintRule) {
 		}
 	}
 }
-
-// onlyTrue checks a switch that is turned off by leaving it out, and reports whether it is on.
-func (c checker) onlyTrue(value view.Bool) bool {
-	if value.IsFalse() {
-		c.reject(diag.InvalidValue, value.Place, "%s may not be false", fieldName(value.Place)).Helpf("leave it out, or set it to true")
-	}
-	return value.Get()
-}

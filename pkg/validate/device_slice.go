@@ -37,7 +37,7 @@ func (c checker) resourceSlice(slice resource.ResourceSlice) {
 	var names index[string]
 	limit := maxSliceDevices
 	for device := range spec.Devices().Values() {
-		_ = c.name(device.Name(), dnsLabel) && c.unique(&names, device.Name())
+		c.uniqueName(&names, device.Name(), dnsLabel)
 		c.slicedDevice(device, spec.PerDeviceNodeSelection())
 		if c.since(separateCountersSince) && device.Taints().Len()+device.ConsumesCounters().Len() > 0 {
 			limit = maxAdvancedSliceDevices
@@ -47,7 +47,7 @@ func (c checker) resourceSlice(slice resource.ResourceSlice) {
 
 	var sets index[string]
 	for set := range spec.SharedCounters().Values() {
-		_ = c.name(set.Name(), dnsLabel) && c.unique(&sets, set.Name())
+		c.uniqueName(&sets, set.Name(), dnsLabel)
 		c.counters(set.Counters().Place)
 	}
 	if c.since(separateCountersSince) {
@@ -113,7 +113,7 @@ func (c checker) slicedDevice(device resource.Device, placesItself view.Bool) {
 	}
 	var sets index[string]
 	for consumption := range device.ConsumesCounters().Values() {
-		_ = c.name(consumption.CounterSet(), dnsLabel) && c.unique(&sets, consumption.CounterSet())
+		c.uniqueName(&sets, consumption.CounterSet(), dnsLabel)
 		c.counters(consumption.Counters().Place)
 	}
 	if c.since(separateCountersSince) {
@@ -166,7 +166,7 @@ func (c checker) bindingConditions(success, failure view.List[view.String]) {
 		conditions, counterpart := pair[0], pair[1]
 		c.maxItems(conditions.Place, maxBindingConditions)
 		for condition := range conditions.Values() {
-			_ = c.name(condition, qualifiedName) && c.unique(&seen, condition)
+			c.uniqueName(&seen, condition, qualifiedName)
 		}
 		if conditions.Len() > 0 && !hasItems(counterpart.Place) {
 			c.missingWhen(counterpart.Place, conditions.Place, "when "+conditions.KeyName()+" is set")

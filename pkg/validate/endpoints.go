@@ -117,10 +117,10 @@ func (c checker) endpointHints(hints discovery.EndpointHints) {
 	var zones, nodes index[string]
 	c.maxItems(hints.ForZones().Place, maxEndpointHints)
 	for zone := range hints.ForZones().Values() {
-		_ = c.name(zone.Name(), labelValue) && c.unique(&zones, zone.Name())
+		c.uniqueName(&zones, zone.Name(), labelValue)
 	}
 	c.maxItems(hints.ForNodes().Place, maxEndpointHints)
 	for node := range hints.ForNodes().Values() {
-		_ = c.name(node.Name(), dnsSubdomain) && c.unique(&nodes, node.Name())
+		c.uniqueName(&nodes, node.Name(), dnsSubdomain)
 	}
 }

@@ -75,7 +75,7 @@ func (c checker) timedEvent(event eventFields) {
 	}
 	c.name(event.controller, qualifiedName)
 	for _, word := range [...]view.String{event.instance, event.action, event.reason} {
-		_ = c.required(word) && c.maxLength(word, maxEventWordBytes)
+		c.requiredUpTo(word, maxEventWordBytes)
 	}
 	c.maxLength(event.note, maxEventNoteBytes)
 }

@@ -13,6 +13,7 @@ import (
 const (
 	exemptName            = "exempt"
 	catchAllName          = "catch-all"
+	catchAllShares        = 5
 	lastFlowPrecedence    = 10000
 	maxQueues             = 10_000_000
 	maxShuffleEntropyBits = 60
@@ -84,16 +85,6 @@ func (c checker) flowVerbs(verbs view.List[view.String]) {
 	}
 }
 
-// wildcardsOr checks a list that is either "*" alone or values of a format.
-func (c checker) wildcardsOr(list view.List[view.String], f format) {
-	if c.loneWildcard(list, wildcard) {
-		return
-	}
-	for item := range list.Values() {
-		c.text(item, f)
-	}
-}
-
 func (c checker) flowResources(rule flowcontrol.ResourcePolicyRule) {
 	c.flowVerbs(rule.Verbs())
 	c.wildcardList(rule.APIGroups())
@@ -138,8 +129,9 @@ func (c checker) priorityLevel(level flowcontrol.PriorityLevelConfiguration) {
 	}
 	if limited := spec.Limited(); limited.IsSet() {
 		c.limitedLevel(limited)
-		if response := limited.LimitResponse().Type(); name.Get() == catchAllName && response.Get() == "Queue" {
-			c.fixedFlowObject(name)
+		shares, response := limited.NominalConcurrencyShares(), limited.LimitResponse().Type()
+		if name.Get() == catchAllName && (shares.Get() != catchAllShares || response.Get() != "Reject") {
+			c.fixedFlowObject(name).Given(shares, response)
 		}
 	}
 }

@@ -15,7 +15,7 @@ func (c checker) limitRange(limits core.LimitRange) {
 	var types index[string]
 	for item := range limits.Spec().Limits().Values() {
 		if strings.Contains(item.Type().Get(), "/") {
-			_ = c.name(item.Type(), qualifiedName) && c.unique(&types, item.Type())
+			c.uniqueName(&types, item.Type(), qualifiedName)
 		} else {
 			_ = c.oneOf(item.Type(), "Container", "Pod", "PersistentVolumeClaim") && c.unique(&types, item.Type())
 		}

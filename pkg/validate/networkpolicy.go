@@ -3,7 +3,6 @@ package validate
 import (
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/networking"
-	"github.com/kconv/kconv/pkg/diag"
 )
 
 func (c checker) networkPolicy(policy networking.NetworkPolicy) {
@@ -58,12 +57,6 @@ func (c checker) portSpan(first view.IntOrString, last view.Int) {
 	case c.port(last) && last.Get() < first.Int():
 		c.below(last.Place, first.Place)
 	}
-}
-
-// below reports a value that must be at least as large as another.
-func (c checker) below(at, bound view.Place) {
-	because(c.Errorf(diag.OutOfRange, at, "%s is less than %s", describe(at), describe(bound)), bound).
-		Helpf("use %s or more", bound.Quote())
 }
 
 func (c checker) ipBlock(block networking.IPBlock) {

@@ -1,13 +1,16 @@
 package validate
 
 import (
-	"math"
 	"strings"
 
+	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/policy"
 	"github.com/kconv/kconv/pkg/diag"
 )
+
+// slashedPatternsSince is when a policy could first name a sysctl with "/" between its parts.
+const slashedPatternsSince apis.Release = 23
 
 func (c checker) podSecurityPolicy(psp policy.PodSecurityPolicy) {
 	spec := psp.Spec()
@@ -62,7 +65,7 @@ func (c checker) securityAnnotations(annotations stringMap) {
 // idStrategy checks the rule and ranges for user or group IDs, and reports whether the rule exists.
 func (c checker) idStrategy(rule view.String, ranges view.List[policy.IDRange], rules ...string) bool {
 	for ids := range ranges.Values() {
-		if lowOK, highOK := c.inRange(ids.Min(), 0, math.MaxInt64), c.nonNegative(ids.Max()); lowOK && highOK && ids.Max().Get() < ids.Min().Get() {
+		if lowOK, highOK := c.nonNegative(ids.Min()), c.nonNegative(ids.Max()); lowOK && highOK && ids.Max().Get() < ids.Min().Get() {
 			c.below(ids.Max().Place, ids.Min().Place)
 		}
 	}
@@ -110,7 +113,7 @@ func (c checker) policySysctls(allowed, forbidden view.List[view.String]) {
 	for _, list := range [...]view.List[view.String]{allowed, forbidden} {
 		c.loneWildcard(list, wildcard)
 		for value := range list.Values() {
-			if !c.name(value, sysctlPattern) {
+			if !c.name(value, c.sysctlPattern) {
 				continue
 			}
 			stem, open := strings.CutSuffix(value.Get(), wildcard)
@@ -140,9 +143,12 @@ func (c checker) policySysctls(allowed, forbidden view.List[view.String]) {
 }
 
 // sysctlPattern is the name of a sysctl, or the start of one and "*".
-func sysctlPattern(text string) flaw {
+func (c checker) sysctlPattern(text string) flaw {
 	if stem, open := strings.CutSuffix(text, wildcard); open {
 		text = stem + "a"
+	}
+	if !c.since(slashedPatternsSince) {
+		return dottedSysctlName(text)
 	}
 	return sysctlName(text)
 }

@@ -74,11 +74,6 @@ func (c checker) roleRef(ref rbac.RoleRef, kinds ...string) {
 	c.requiredSegment(ref.Name())
 }
 
-// requiredSegment checks a name that can be anything but empty or unfit for a URL.
-func (c checker) requiredSegment(name view.String) bool {
-	return c.required(name) && c.name(name, pathSegment)
-}
-
 func (c checker) bindingSubject(subject rbac.Subject) {
 	named := c.required(subject.Name())
 	if !c.oneOf(subject.Kind(), "ServiceAccount", "User", "Group") {
