@@ -105,7 +105,7 @@ func (f *Finding) isSound() bool {
 	}
 	node, missing := f.At.Anchor()
 	if f.OnKey && missing == nil && node != nil {
-		if node.Is(manifest.UnknownKey) {
+		if node.Is(manifest.UnknownKey | manifest.Stray) {
 			return false
 		}
 		node = node.Parent

@@ -53,6 +53,8 @@ func (c checker) ownsPods(selector meta.LabelSelector, template core.PodTemplate
 	switch {
 	case !selector.IsSet():
 		c.missing(selector.Place).Helpf("add selector.matchLabels, with labels that the template has")
+	case isEmptySelector(selector) && selector.Raw().Holds(manifest.Stray):
+		// The labels were written in the selector itself, and have been reported as unknown fields.
 	case isEmptySelector(selector):
 		c.missing(selector.MatchLabels().Place).Helpf("an empty selector would take every pod: list labels that the template has")
 	case c.usableSelector(selector) && template.IsWritten():

@@ -281,6 +281,10 @@ func fieldName(at view.Place) string {
 	if node := at.Raw(); node != nil && node.Parent != nil && node.Parent.Kind == manifest.List {
 		return fmt.Sprintf("%s[%d]", fieldName(view.Of(node.Parent)), node.Index())
 	}
+	// A spoke may have renamed the field.
+	if at.IsWritten() && at.Raw().Source != nil && at.Raw().Source.Key != "" {
+		return at.Raw().Source.Key
+	}
 	if name := at.KeyName(); name != "" {
 		return name
 	}

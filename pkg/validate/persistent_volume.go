@@ -14,7 +14,7 @@ func (c checker) persistentVolume(volume core.PersistentVolume) {
 		return
 	}
 	name, _ := effectiveName(volume.Metadata())
-	c.persistentSource(spec, name)
+	source := c.persistentSource(spec, name)
 	c.accessModes(spec.AccessModes())
 	c.volumeCapacity(spec.Capacity())
 	c.nameIfAny(spec.StorageClassName(), dnsSubdomain)
@@ -26,9 +26,11 @@ func (c checker) persistentVolume(volume core.PersistentVolume) {
 		c.conflict(policy.Place, root.Place, "to Recycle for the host's root folder")
 	}
 	if affinity := spec.NodeAffinity(); affinity.IsSet() {
-		c.requiredSet(affinity.Required().Place)
+		if !affinity.Required().IsSet() {
+			c.Errorf(diag.RequiredField, affinity.Required(), "nodeAffinity has no terms").Helpf("list them in required.nodeSelectorTerms")
+		}
 		c.nodeSelector(affinity.Required())
-	} else if spec.Local().IsSet() {
+	} else if spec.Local().IsSet() && !source.contested {
 		c.missingWhen(affinity.Place, spec.Local().Place, "for a local volume").Helpf("say which node has the disk")
 	}
 }
@@ -55,7 +57,7 @@ func (c checker) inlineVolumeSpec(spec core.PersistentVolumeSpec) {
 func (c checker) volumeCapacity(capacity resourceList) {
 	for name, amount := range capacity.All() {
 		if name != "storage" {
-			c.forbidden(amount.Place, "in a volume's capacity").Helpf("set only storage")
+			c.forbidden(amount.Place, "in a volume's capacity").Given(amount).Helpf("set only storage")
 			return
 		}
 	}
@@ -71,8 +73,7 @@ func (c checker) storageAmount(list resourceList) {
 	}
 }
 
-func (c checker) persistentSource(spec core.PersistentVolumeSpec, name string) {
-	var one choice
+func (c checker) persistentSource(spec core.PersistentVolumeSpec, name string) (one choice) {
 	if source := spec.CSI(); c.chose(&one, source.Place) {
 		c.persistentCSI(source)
 	}
@@ -88,6 +89,7 @@ func (c checker) persistentSource(spec core.PersistentVolumeSpec, name string) {
 	if class := spec.VolumeAttributesClassName(); name != "" && class.IsSet() && c.name(class, dnsSubdomain) && one.chosen.IsSet() && !spec.CSI().IsSet() {
 		c.conflict(class.Place, one.chosen, "for a volume that is not a csi one")
 	}
+	return one
 }
 
 func (c checker) persistentCSI(source core.CSIPersistentVolumeSource) {

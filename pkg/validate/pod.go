@@ -20,6 +20,8 @@ type podChecker struct {
 	stateful *view.List[core.PersistentVolumeClaim]
 
 	volumeNames, claimNames, containerNames declared
+	// podLabels holds a Pod's own labels, once they are needed.
+	podLabels *index[string]
 }
 
 func (c checker) pod(pod core.Pod) {

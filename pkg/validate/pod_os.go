@@ -50,6 +50,10 @@ func (p *podChecker) operatingSystem() {
 	}
 	for container := range allContainers(spec) {
 		own := container.SecurityContext()
+		if own.IsSet() && !own.ProcMount().IsSet() {
+			// While its feature gate is off, the server resets this field rather than dropping it.
+			foreign(view.As[core.SecurityContext](view.Of(own.Raw().Source)).ProcMount().Place)
+		}
 		foreign(own.AppArmorProfile().Place, own.SELinuxOptions().Place, own.SeccompProfile().Place, own.Capabilities().Place,
 			own.ReadOnlyRootFilesystem().Place, own.Privileged().Place, own.AllowPrivilegeEscalation().Place,
 			own.ProcMount().Place, own.RunAsUser().Place, own.RunAsGroup().Place)

@@ -21,7 +21,7 @@ func (c checker) requirements(resources core.ResourceRequirements, names format)
 	c.amounts(limits, names)
 	c.amounts(requests, names)
 	c.hugePagesCompany(limits, requests)
-	limitOf := indexOf(stringMap(limits))
+	limitOf, limitsKnown := indexOf(stringMap(limits)), limits.IsKnown()
 	for name, request := range requests.All() {
 		if names(name).found() || request.Raw().Is(manifest.Defaulted|manifest.UnknownKey) {
 			continue
@@ -30,12 +30,15 @@ func (c checker) requirements(resources core.ResourceRequirements, names format)
 		limit := view.As[view.Quantity](at)
 		exact := !isNativeResource(name) || isHugePages(name)
 		switch order := compareAmounts(request, limit); {
-		case !limited && exact:
+		case !limited && exact && limitsKnown:
 			c.missingWhen(limits.At(name).Place, request.Place, "under limits too, since it cannot be overcommitted").
-				Given(limits).Helpf("set a limit equal to the request")
+				Helpf("set a limit equal to the request")
 		case limited && exact && order != 0:
 			c.Errorf(diag.ConflictingFields, request, "the %s request %s differs from its limit %s", name, request.Quote(), limit.Quote()).
 				See(limit, "the limit is here").Helpf("make them equal: this resource cannot be overcommitted")
+		case limited && order > 0 && !limit.IsSet():
+			c.Errorf(diag.ConflictingFields, limit, "the %s limit is empty, which counts as 0 and is below the request %s", name, request.Quote()).
+				See(request, "the request is here").Helpf("give the limit a value, or remove it")
 		case limited && order > 0:
 			c.Errorf(diag.ConflictingFields, request, "the %s request %s is above its limit %s", name, request.Quote(), limit.Quote()).
 				See(limit, "the limit is here").Helpf("lower the request or raise the limit")

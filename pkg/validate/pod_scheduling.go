@@ -129,9 +129,11 @@ func (p *podChecker) keysAbsentFrom(selector meta.LabelSelector, keys view.List[
 		clashes = &twice
 	}
 	if merged && p.isPod && selector.IsSet() {
-		labels := indexOf(p.metadata.Labels())
+		if p.podLabels == nil {
+			p.podLabels = new(indexOf(p.metadata.Labels()))
+		}
 		for key := range keys.Values() {
-			if _, found := labels.find(key.Get()); found {
+			if _, found := p.podLabels.find(key.Get()); found {
 				use(key.Get(), key.Place)
 			}
 		}

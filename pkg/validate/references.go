@@ -68,15 +68,20 @@ func (c checker) undefined(d *declared, at view.Place, name, noun string) {
 }
 
 // A choice is a set of fields of which only one may be set.
-type choice struct{ chosen view.Place }
+type choice struct {
+	chosen view.Place
+	// contested is set once a second field has been reported.
+	contested bool
+}
 
 // chose reports whether a field is the one that is set. A second one is reported.
 func (c checker) chose(one *choice, at view.Place) bool {
-	if !at.IsSet() {
+	if !at.IsSet() || at.Raw().Is(manifest.Stray) {
 		return false
 	}
 	if one.chosen.IsSet() {
 		c.exclusive(at, one.chosen)
+		one.contested = true
 		return false
 	}
 	one.chosen = at
