@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"io"
 	"slices"
 
@@ -91,7 +90,7 @@ func (l *lintCommand) settings(cmd *cobra.Command) (*config.Config, error) {
 	override(cmd, "require-schemas", &settings.RequireSchemas, l.given.RequireSchemas)
 	override(cmd, "report-unused-ignores", &settings.ReportUnusedIgnores, l.given.ReportUnusedIgnores)
 	override(cmd, "baseline", &settings.Baseline, l.baseline)
-	return settings, errors.Join(l.reports.prepare(settings))
+	return settings, l.reports.prepare(settings)
 }
 
 func (l *lintCommand) openBaseline(settings *config.Config) (*baseline.Baseline, error) {

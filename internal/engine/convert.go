@@ -70,7 +70,7 @@ func (d *document) convert() *manifest.Node {
 
 // commit rewrites the document's text, or says why it cannot.
 func (d *document) commit(target *manifest.Node) (problem string) {
-	if refusal := d.editRefusal(); refusal != "" && (d.isEncrypted() || d.changesDuplicate(target)) {
+	if refusal := d.editRefusal(); refusal != "" {
 		return refusal
 	}
 	text, err := d.Rewrite(target)
@@ -81,21 +81,6 @@ func (d *document) commit(target *manifest.Node) (problem string) {
 		d.batch.replace(d.index, text)
 	}
 	return ""
-}
-
-// changesDuplicate reports whether a change reaches a key that is written twice. Elsewhere it does not matter
-// which of the two was meant.
-func (d *document) changesDuplicate(target *manifest.Node) bool {
-	kept := map[*manifest.Node]*manifest.Node{}
-	target.Walk(func(n *manifest.Node) bool {
-		if n.Source != nil && n.Key == n.Source.Key && n.Parent != nil && n.Parent.Source == n.Source.Parent {
-			kept[n.Source] = n
-		}
-		return true
-	})
-	return slices.ContainsFunc(d.Oddities, func(o manifest.Oddity) bool {
-		return o.Kind == manifest.DuplicateKey && !o.Entry.Equal(kept[o.Entry])
-	})
 }
 
 // plan returns what an object or list becomes, or nil if it stays.
@@ -114,10 +99,8 @@ func (d *document) plan(o *object, conversions *[]*conversion) *manifest.Node {
 		c.convert(pass)
 	}
 	c.findings = pass.Findings()
-	if !d.isPatch {
-		if !d.unchecked {
-			c.verify()
-		}
+	if !d.isPatch && !d.unchecked {
+		c.verify()
 	}
 	c.followPlan()
 	return c.Object

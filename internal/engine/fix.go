@@ -7,22 +7,19 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/kconv/kconv/pkg/apis"
+	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
-const (
-	// oldestAssumedRelease is the oldest that a change must work on when no release is named.
-	oldestAssumedRelease apis.Release = 30
-	// maxFixRounds bounds the rounds in which one fix uncovers another.
-	maxFixRounds = 10
-)
+// maxFixRounds bounds the rounds in which one fix uncovers another.
+const maxFixRounds = 10
 
 // worksOnTarget reports whether a fix is right on every release that the manifests may be meant for.
 func (r *run) worksOnTarget(fix *apis.Fix) bool {
 	oldest := r.Release
 	if oldest == 0 {
-		oldest = oldestAssumedRelease
+		oldest = convert.PortableSince
 	}
 	return fix.Since <= oldest && (fix.Until == 0 || fix.Until > r.target)
 }

@@ -181,12 +181,3 @@ func (b *batch) detached() *batch {
 	}
 	return b
 }
-
-// text returns the batch's documents, joined.
-func (b *batch) text() []byte {
-	var text []byte
-	for _, chunk := range b.chunks {
-		text = append(text, chunk.Text...)
-	}
-	return text
-}

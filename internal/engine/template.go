@@ -66,9 +66,9 @@ type template struct {
 func (r *run) processTemplate(b *batch) {
 	t := template{run: r, batch: b}
 	if b.first && b.last {
-		t.Template = helm.Read(b.text(), r.chartOf(b))
+		t.Template = helm.Read(manifest.Join(b.chunks), r.chartOf(b))
 	} else {
-		t.Template = helm.ReadPart(b.text())
+		t.Template = helm.ReadPart(manifest.Join(b.chunks))
 	}
 	t.uses = t.Uses()
 	for i := range b.chunks {

@@ -76,7 +76,9 @@ func TestDefaults(t *testing.T) {
 		},
 		{
 			name: "all, within a version", trial: trial{defaults: AllDefaults},
-			in: "apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, spec: {maxReplicas: 3, targetCPUUtilizationPercentage: 5}", out: "apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, spec: {minReplicas: 1, maxReplicas: 3, targetCPUUtilizationPercentage: 5}",
+			in: "apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: a}, spec: {scaleTargetRef: {kind: Deployment, name: a}, maxReplicas: 3, targetCPUUtilizationPercentage: 5}",
+			out: "apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: a}, status: {currentReplicas: 0, desiredReplicas: 0}, " +
+				"spec: {scaleTargetRef: {kind: Deployment, name: a}, minReplicas: 1, maxReplicas: 3, targetCPUUtilizationPercentage: 5}",
 		},
 		{
 			name: "new defaults are kept on the way down", trial: trial{to: "apps/v1beta1"},

@@ -27,8 +27,7 @@ func (r registry) discovery() {
 
 func liftHostname(pass *apis.Pass, endpoint *manifest.Node) {
 	hostname, nodeName := endpoint.Dig("topology", hostnameKey), endpoint.Get("nodeName")
-	// Any label's value could be a host name, but not any is a node's name.
-	if !nodeName.IsSet() && (hostname.Is(manifest.Unknown) || len(validation.IsDNS1123Subdomain(hostname.Str())) == 0) {
+	if !nodeName.IsSet() && mayNameNode(hostname) {
 		move(pass, endpoint, path{"topology", hostnameKey}, path{"nodeName"})
 	} else if nodeName.IsSet() && nodeName.Equal(hostname) {
 		detachAndPrune(hostname, endpoint)
@@ -36,9 +35,14 @@ func liftHostname(pass *apis.Pass, endpoint *manifest.Node) {
 }
 
 func lowerNodeName(pass *apis.Pass, endpoint *manifest.Node) {
-	if pass.Release < nodeNameKeptSince && endpoint.Dig("topology", hostnameKey) == nil {
+	if pass.Release < nodeNameKeptSince && endpoint.Dig("topology", hostnameKey) == nil && mayNameNode(endpoint.Get("nodeName")) {
 		move(pass, endpoint, path{"nodeName"}, path{"topology", hostnameKey})
 	}
+}
+
+// mayNameNode is needed because any label's value could be a host name, but not any is a node's name.
+func mayNameNode(name *manifest.Node) bool {
+	return name.Is(manifest.Unknown) || len(validation.IsDNS1123Subdomain(name.Str())) == 0
 }
 
 func finishEndpointSlice(c *conversion) {

@@ -31,7 +31,7 @@ func (c checker) statefulSet(set apps.StatefulSet) {
 	if limit := spec.RevisionHistoryLimit(); limit.Get() < 0 {
 		c.warn(limit.Place, "%s is negative, so every revision is kept", describe(limit.Place)).Helpf("use 0 or more")
 	}
-	if c.templateFrame(spec.Template()) {
+	if c.templateFrame(spec.Template()) && (!c.since(statefulPodsSince) || c.requiredSpec(spec.Template().Spec().Place)) {
 		c.runsForever(spec.Template().Spec(), false)
 		c.statefulPods(spec)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/meta"
+	"github.com/kconv/kconv/pkg/apis/view/rbac"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -62,7 +63,8 @@ func (c checker) objectName(metadata meta.ObjectMeta, f format) {
 	}
 	masked := maskTrailingDash(prefix.Get())
 	flaw := f(masked)
-	if masked == "." || masked == ".." {
+	// RBAC alone holds a prefix to the rule for a whole name.
+	if (masked == "." || masked == "..") && c.Version.Group != rbac.Group {
 		flaw = f(masked + generatedSuffix)
 	}
 	if generated, _ := effectiveName(metadata); !flaw.found() && name.IsEmpty() {

@@ -60,7 +60,7 @@ func holdsJSON[T []corev1.Taint | corev1.AvoidPods](c checker, annotation view.S
 }
 
 func (c checker) podBinding(binding core.Binding) {
-	c.required(binding.Metadata().Name())
+	c.requiredSegment(binding.Metadata().Name())
 	c.oneOfIfAny(binding.Target().Kind(), "Node")
 	c.required(binding.Target().Name())
 }

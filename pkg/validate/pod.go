@@ -39,7 +39,7 @@ func (c checker) pod(pod core.Pod) {
 
 // podTemplate checks a template, and reports whether it has a spec.
 func (c checker) podTemplate(template core.PodTemplateSpec) bool {
-	if !c.templateFrame(template) {
+	if !c.templateFrame(template) || !c.requiredSpec(template.Spec().Place) {
 		return false
 	}
 	p := podChecker{checker: c, metadata: template.Metadata(), spec: template.Spec()}
@@ -48,7 +48,7 @@ func (c checker) podTemplate(template core.PodTemplateSpec) bool {
 	return true
 }
 
-// templateFrame checks a template's metadata, and that it has a spec.
+// templateFrame checks that there is a template, and its metadata.
 func (c checker) templateFrame(template core.PodTemplateSpec) bool {
 	if !c.requiredSpec(template.Place) {
 		return false
@@ -57,7 +57,7 @@ func (c checker) templateFrame(template core.PodTemplateSpec) bool {
 		c.labels(metadata.Labels())
 		c.annotations(metadata.Annotations())
 	}
-	return c.requiredSpec(template.Spec().Place)
+	return true
 }
 
 // hostnameSource warns of a name that pods inherit as their host name, if it is not fit for one.

@@ -42,8 +42,21 @@ func sample(ctx context.Context, flags *flag.FlagSet, args []string) error {
 		}
 	}
 	set.Cases = slices.Concat(set.Cases, spread(byVerdict[cases.Rejected], *count*3/4), spread(byVerdict[cases.Accepted], *count/4))
+	for _, c := range set.Cases {
+		dropWording(c)
+	}
 	fmt.Printf("%d cases\n", len(set.Cases))
 	return set.Save(flags.Arg(1))
+}
+
+// dropWording keeps the facts of an answer, and leaves the server's sentences out of the repository.
+func dropWording(c *cases.Case) {
+	for i := range c.Causes {
+		c.Causes[i].Message = ""
+	}
+	if len(c.Warnings) > 0 {
+		c.Warnings = []string{"the server warns"}
+	}
 }
 
 // spread returns the smallest case of each of some groups, from the commonest to the rarest.

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
+	"github.com/kconv/kconv/pkg/manifest"
 	"github.com/kconv/kconv/tools/conformance/cases"
 )
 
@@ -53,10 +54,20 @@ func causes(status *metav1.Status) []cases.Cause {
 	return list
 }
 
-// dependsOnCluster recognises complaints about the ranges, IP families and namespaces that this server happens to have.
+// dependsOnCluster recognises complaints about the ranges, IP families and namespaces that this server happens to have,
+// and about the service account that the admission plugins of a real cluster fill in.
 func dependsOnCluster(message string) bool {
-	phrases := []string{"allocate IP", "already allocated", "valid range", "on this cluster", "cluster is not configured", "dual-stack cluster", "on the containing namespace"}
+	phrases := []string{"allocate IP", "already allocated", "valid range", "on this cluster", "cluster is not configured", "dual-stack cluster", "on the containing namespace",
+		"when serviceAccountName is not set"}
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+}
+
+// hasUnusualNodePort reports whether a Service asks for a node port outside the default range.
+func hasUnusualNodePort(object *manifest.Node) bool {
+	isUnusual := func(port *manifest.Node) bool { return port.Int() != 0 && (port.Int() < 30000 || port.Int() > 32767) }
+	spec := object.Get("spec")
+	return object.Get("kind").Str() == "Service" && (isUnusual(spec.Get("healthCheckNodePort")) ||
+		slices.ContainsFunc(spec.Get("ports").Items(), func(port *manifest.Node) bool { return isUnusual(port.Get("nodePort")) }))
 }
 
 // holdsInAnyNamespace is false for a complaint that a field names another namespace than the one that the object was sent to.

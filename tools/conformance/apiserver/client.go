@@ -120,6 +120,9 @@ func (c *Client) Ask(ctx context.Context, resource Resource, object *manifest.No
 	if namespace == "" && answer.Verdict == cases.Rejected && !slices.ContainsFunc(answer.Causes, holdsInAnyNamespace) {
 		answer.Verdict = cases.Undecided
 	}
+	if answer.Verdict == cases.Accepted && hasUnusualNodePort(object) {
+		answer = cases.Answer{Verdict: cases.Undecided, Causes: []cases.Cause{{Message: "a dry run does not check the range of node ports"}}}
+	}
 	return answer, nil
 }
 
