@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kconv/kconv/internal/memo"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -47,10 +48,10 @@ type Catalog struct {
 	places []placedText
 	files  map[string]bool
 
-	byGroup memo[string, []placedText]
-	byKind  memo[apis.GroupKind, []placedText]
-	nearest memo[kindInPlace, *Definition]
-	patched memo[string, bool]
+	byGroup memo.Map[string, []placedText]
+	byKind  memo.Map[apis.GroupKind, []placedText]
+	nearest memo.Map[kindInPlace, *Definition]
+	patched memo.Map[string, bool]
 }
 
 type crdText struct {
@@ -106,13 +107,13 @@ func (c *Catalog) Definition(kind apis.GroupKind, file string) *Definition {
 	if !holdsOne {
 		file = filepath.Dir(file) + string(filepath.Separator) // the files of a folder share an answer
 	}
-	return c.nearest.get(kindInPlace{kind, file}, func() *Definition { return choose(candidates, kind, file) })
+	return c.nearest.Get(kindInPlace{kind, file}, func() *Definition { return choose(candidates, kind, file) })
 }
 
 // ConvertsByWebhook reports whether a program converts between a CRD's versions, so that more than apiVersion may
 // tell them apart. Generated CRDs often leave that to a kustomize patch, which counts wherever it is.
 func (c *Catalog) ConvertsByWebhook(d *Definition) bool {
-	return d.byWebhook || c.patched.get(d.name, func() bool {
+	return d.byWebhook || c.patched.Get(d.name, func() bool {
 		return slices.ContainsFunc(holdingValue(holdingValue(c.all(), d.name), "Webhook"), func(text placedText) bool {
 			return len(text.definitions()) == 0
 		})
@@ -127,8 +128,8 @@ func (c *Catalog) all() []placedText {
 
 // candidates returns the texts that could define a kind, judged without parsing them.
 func (c *Catalog) candidates(kind apis.GroupKind) []placedText {
-	return c.byKind.get(kind, func() []placedText {
-		inGroup := c.byGroup.get(kind.Group, func() []placedText { return holdingValue(c.all(), kind.Group) })
+	return c.byKind.Get(kind, func() []placedText {
+		inGroup := c.byGroup.Get(kind.Group, func() []placedText { return holdingValue(c.all(), kind.Group) })
 		return holdingValue(inGroup, kind.Kind)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/cel/environment"
 
+	"github.com/kconv/kconv/internal/memo"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/diag"
@@ -17,14 +18,14 @@ import (
 // ruleEnvironments finds the CEL rules that are too new for a release. Upstream's validator compiles them with
 // the functions of its own release only.
 type ruleEnvironments struct {
-	byRelease memo[apis.Release, *ruleEnvironment]
+	byRelease memo.Map[apis.Release, *ruleEnvironment]
 }
 
 type ruleEnvironment struct {
 	env *cel.Env
 	// suspects are pieces of text, one of which a rule must hold to use anything that the release lacks.
 	suspects []string
-	lacking  memo[string, string]
+	lacking  memo.Map[string, string]
 }
 
 func newRuleEnvironment(release apis.Release) *ruleEnvironment {
@@ -52,7 +53,7 @@ func newRuleEnvironment(release apis.Release) *ruleEnvironment {
 }
 
 func (r *ruleEnvironments) check(pass *apis.Pass, rules *manifest.Node) {
-	e := r.byRelease.get(pass.Release, func() *ruleEnvironment { return newRuleEnvironment(pass.Release) })
+	e := r.byRelease.Get(pass.Release, func() *ruleEnvironment { return newRuleEnvironment(pass.Release) })
 	if e == nil {
 		return
 	}
@@ -62,7 +63,7 @@ func (r *ruleEnvironments) check(pass *apis.Pass, rules *manifest.Node) {
 			if !slices.ContainsFunc(e.suspects, func(suspect string) bool { return strings.Contains(text, suspect) }) {
 				continue
 			}
-			if lacking := e.lacking.get(text, func() string { return e.findLacking(text) }); lacking != "" {
+			if lacking := e.lacking.Get(text, func() string { return e.findLacking(text) }); lacking != "" {
 				pass.Errorf(diag.InvalidExpression, view.Of(expression), "the expression uses %s, which Kubernetes %s does not offer to a new CRD", lacking, pass.Release).
 					Helpf("rewrite it, or name a later release with --kubernetes-version")
 			}

@@ -45,7 +45,7 @@ func isPlainlyForUpdates(rule apiextensions.ValidationRule) bool {
 
 func (w *walk) checkRules(n *manifest.Node, s *shape, at site, value unstructured) {
 	release := w.pass.Release
-	validator := s.rules.get(release, func() *cel.Validator { return s.compileRules(release) })
+	validator := s.rules.Get(release, func() *cel.Validator { return s.compileRules(release) })
 	if validator == nil || w.budget < 0 {
 		return
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/kconv/kconv/internal/discover"
+	"github.com/kconv/kconv/internal/memo"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -23,7 +24,7 @@ type SchemaFiles struct {
 	disk      discover.Disk
 	release   apis.Release
 	templates []*template.Template
-	compiled  memo[apis.GVK, schemaFile]
+	compiled  memo.Map[apis.GVK, schemaFile]
 }
 
 // A schemaFile is the schema of a kind, or the reason that it cannot be used. With neither, there is none.
@@ -119,7 +120,7 @@ func (f *SchemaFiles) find(gvk apis.GVK) schemaFile {
 	if f == nil || len(f.templates) == 0 {
 		return schemaFile{}
 	}
-	return f.compiled.get(gvk, func() schemaFile {
+	return f.compiled.Get(gvk, func() schemaFile {
 		for _, name := range f.candidates(gvk) {
 			resolved, err := f.disk.Resolve(name)
 			if err == nil {

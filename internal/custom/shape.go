@@ -10,6 +10,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	openapi "k8s.io/kube-openapi/pkg/validation/validate"
 
+	"github.com/kconv/kconv/internal/memo"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -38,11 +39,11 @@ type shape struct {
 	limits apiextensions.JSONSchemaProps
 	// onlyType is set if limits holds nothing but a type.
 	onlyType   bool
-	validators memo[apis.Release, *validators]
+	validators memo.Map[apis.Release, *validators]
 	// hasChoices is set by allOf, anyOf, oneOf and not.
 	hasChoices bool
 	hasRules   bool
-	rules      memo[apis.Release, *cel.Validator]
+	rules      memo.Map[apis.Release, *cel.Validator]
 }
 
 // validators are upstream's, for one level of a schema.
@@ -141,7 +142,7 @@ func (s *shape) plainlyFits(kind manifest.Kind) bool {
 }
 
 func (s *shape) validatorsFor(release apis.Release) *validators {
-	return s.validators.get(release, func() *validators {
+	return s.validators.Get(release, func() *validators {
 		v := &validators{limits: newValidator(s.limits, release)}
 		for _, keyword := range s.source.Entries() {
 			switch keyword.Key {

@@ -48,11 +48,8 @@ func (o *object) versionOrOwn() *apis.Version {
 	if o.version != nil {
 		return o.version
 	}
-	own, known := o.run.ownVersions.Load(o.gvk)
-	if !known {
-		own, _ = o.run.ownVersions.LoadOrStore(o.gvk, &apis.Version{GVK: o.gvk, Hub: o.gvk.GroupKind(), Namespaced: true})
-	}
-	return own.(*apis.Version)
+	gvk := o.gvk
+	return o.run.ownVersions.Get(gvk, func() *apis.Version { return &apis.Version{GVK: gvk, Hub: gvk.GroupKind(), Namespaced: true} })
 }
 
 // newRecord returns what the checks between objects need, or nil, and lets go of the hub.

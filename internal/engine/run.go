@@ -12,6 +12,8 @@ import (
 
 	"github.com/kconv/kconv/internal/custom"
 	"github.com/kconv/kconv/internal/discover"
+	"github.com/kconv/kconv/internal/helm"
+	"github.com/kconv/kconv/internal/memo"
 	"github.com/kconv/kconv/internal/rules"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/convert"
@@ -31,14 +33,15 @@ type run struct {
 	severities []severityScope
 	// rules is nil in a conversion.
 	rules *rules.Set
-	// ownVersions holds an *apis.Version for each custom resource's GVK, which its records share.
-	ownVersions sync.Map
+	// ownVersions holds a version for each custom resource's GVK, which its records share.
+	ownVersions *memo.Map[apis.GVK, *apis.Version]
 	// repository lists the inputs and the other files of their repositories, on first use.
 	repository    func() []*discover.File
 	workingFolder func() (string, error)
 	overlays      overlays
 	custom        customResources
-	charts        charts
+	// charts holds each chart that has been opened, by its folder.
+	charts *memo.Map[string, *helm.Chart]
 }
 
 // NewScheme returns the built-in kinds with their spokes, defaults and checks.
@@ -108,6 +111,7 @@ func execute(ctx context.Context, paths []string, options Options, converting bo
 
 func newRun(paths []string, options Options, converting bool) (*run, error) {
 	r := &run{Options: options, converting: converting, target: options.Release, disk: discover.NewDisk(options.FS)}
+	r.ownVersions, r.charts = new(memo.Map[apis.GVK, *apis.Version]), new(memo.Map[string, *helm.Chart])
 	if r.target == 0 {
 		r.target = apis.NewestRelease
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/kconv/kconv/internal/helm"
 	"github.com/kconv/kconv/pkg/apis"
@@ -43,16 +42,12 @@ func hasActionLine(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("{{")) || bytes.Contains(text, []byte("\n{{")) || bytes.Contains(text, []byte("\n  {{"))
 }
 
-// charts holds each chart that has been opened, by its folder.
-type charts struct{ opened sync.Map }
-
 func (r *run) chartOf(b *batch) *helm.Chart {
 	dir, found := helm.FindChart(r.disk, b.file.Path)
 	if !found {
 		return helm.NoChart()
 	}
-	chart, _ := r.charts.opened.LoadOrStore(dir, helm.OpenChart(r.disk, dir))
-	return chart.(*helm.Chart)
+	return r.charts.Get(dir, func() *helm.Chart { return helm.OpenChart(r.disk, dir) })
 }
 
 // A template is an unrendered file on its way through a worker.

@@ -75,7 +75,7 @@ func (c *conversion) askAboutWaking(entry *manifest.Node, field *apis.Field) {
 
 // mayDrop decides about an entry that the target lacks. The field is nil unless a later release has it.
 func (c *conversion) mayDrop(entry *manifest.Node, field *apis.Field) bool {
-	lacking := c.target.GVK.String()
+	lacking := c.target.String()
 	if field != nil {
 		lacking += " in Kubernetes " + c.pass.Release.String()
 	}

@@ -34,7 +34,7 @@ func TestRoundTrip(t *testing.T) {
 			if to == from || !isMapped(scheme, to) {
 				continue
 			}
-			t.Run(from.GVK.String()+" to "+to.APIVersion(), func(t *testing.T) {
+			t.Run(from.String()+" to "+to.APIVersion(), func(t *testing.T) {
 				random, converted := rand.New(rand.NewPCG(uint64(i), uint64(j))), 0
 				for attempt := 0; attempt < attemptsPerPair && converted < objectsPerPair; attempt++ {
 					object := (&filler{random: random, density: random.Float64()}).object(from)

@@ -67,7 +67,7 @@ func (a *author) indent(width int) { a.WriteString(strings.Repeat(" ", width)) }
 
 func (a *author) comment() {
 	a.comments++
-	fmt.Fprintf(a, "#c%d;", a.comments)
+	fmt.Fprintf(&a.Builder, "#c%d;", a.comments)
 }
 
 func (a *author) endLine() {
@@ -95,7 +95,7 @@ func (a *author) gap(indent int) {
 
 func (a *author) key() {
 	a.keys++
-	fmt.Fprintf(a, pick(a.Rand, "k%d", "k%d", "k%d", "k%d", `"k%d"`, "'k %d'", "é%d", "%d"), a.keys)
+	fmt.Fprintf(&a.Builder, pick(a.Rand, "k%d", "k%d", "k%d", "k%d", `"k%d"`, "'k %d'", "é%d", "%d"), a.keys)
 }
 
 func (a *author) scalar(indent int, inFlow bool) {
@@ -130,7 +130,7 @@ func (a *author) blockMap(indent, depth int, afterDash bool) {
 		}
 		switch {
 		case len(a.mapAnchors) > 0 && a.chance(6):
-			fmt.Fprintf(a, pick(a.Rand, "<<: *%s", "<<: [*%s]"), pick(a.Rand, a.mapAnchors...))
+			fmt.Fprintf(&a.Builder, pick(a.Rand, "<<: *%s", "<<: [*%s]"), pick(a.Rand, a.mapAnchors...))
 			a.endLine()
 			continue
 		case a.chance(40):

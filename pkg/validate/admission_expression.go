@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/google/cel-go/cel"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -12,6 +11,7 @@ import (
 	servercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
 
+	"github.com/kconv/kconv/internal/memo"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/admissionregistration"
@@ -31,11 +31,8 @@ func celEnvironment(release apis.Release) *environment.EnvSet {
 
 // perRelease makes a value for a release when it is first asked for, and then shares it between goroutines.
 func perRelease[T any](build func(apis.Release) T) func(apis.Release) T {
-	var built sync.Map
-	return func(release apis.Release) T {
-		once, _ := built.LoadOrStore(release, sync.OnceValue(func() T { return build(release) }))
-		return once.(func() T)()
-	}
+	var built memo.Map[apis.Release, T]
+	return func(release apis.Release) T { return built.Get(release, func() T { return build(release) }) }
 }
 
 // An admissionChecker can also compile the expressions of webhooks and policies.

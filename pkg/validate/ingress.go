@@ -12,7 +12,8 @@ import (
 const (
 	// bothIngressClassesSince is when the class could first be named by the annotation and the field at once.
 	bothIngressClassesSince apis.Release = 27
-	maxControllerLength                  = 250
+
+	maxControllerLength = 250
 )
 
 func (c checker) ingress(ingress networking.Ingress) {

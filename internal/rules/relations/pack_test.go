@@ -16,7 +16,7 @@ func TestPackingKeepsEveryField(t *testing.T) {
 		namespace, name := rapid.String().Draw(t, "namespace"), rapid.String().Draw(t, "name")
 		want.Record = &Record{namespace: namespace, name: name}
 		want.pack()
-		if got := want.Record.unpack(); !reflect.DeepEqual(*got, want) || got.namespace != namespace || got.name != name {
+		if got := want.unpack(); !reflect.DeepEqual(*got, want) || got.namespace != namespace || got.name != name {
 			t.Errorf("got %+v\nwant %+v", *got, want)
 		}
 	})
