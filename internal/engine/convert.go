@@ -45,7 +45,7 @@ func (d *document) convert() *manifest.Node {
 	d.lookUpRole()
 	root := d.newObject(d.Root, nil)
 	if len(d.Oddities) > 0 {
-		pass := d.run.newPass(root.gvk)
+		pass := d.newPass(root.gvk)
 		d.checkOddities(pass)
 		d.report(root.results(pass.Findings()))
 	}
@@ -85,7 +85,7 @@ func (d *document) commit(target *manifest.Node) (problem string) {
 
 // plan returns what an object or list becomes, or nil if it stays.
 func (d *document) plan(o *object, conversions *[]*conversion) *manifest.Node {
-	pass := d.run.newPass(o.gvk)
+	pass := d.newPass(o.gvk)
 	pass.Fragment = d.isPatch
 	identified := (d.hasTarget && o.version != nil) || (!d.hasTarget && o.checkHeader(pass))
 	if identified && o.isList() {
@@ -185,7 +185,7 @@ func (c *conversion) block(rule diag.Rule, reason string) {
 	if c.Object == nil {
 		return
 	}
-	pass := c.run.newPass(c.gvk)
+	pass := c.newPass(c.gvk)
 	pass.Errorf(rule, view.Of(c.written).Field("apiVersion"), "%s is left as it is: %s", c.gvk.Kind, reason).Certain()
 	c.leave(pass.Findings())
 }

@@ -31,7 +31,7 @@ func (d *document) examine() *linter {
 	l := &linter{document: d}
 	root := d.newObject(d.Root, nil)
 	if len(d.Oddities) > 0 {
-		pass := d.run.newPass(root.gvk)
+		pass := d.newPass(root.gvk)
 		d.checkOddities(pass)
 		l.results = root.results(pass.Findings())
 	}
@@ -42,7 +42,7 @@ func (d *document) examine() *linter {
 }
 
 func (l *linter) visit(o *object) {
-	pass := l.run.newPass(o.gvk)
+	pass := l.newPass(o.gvk)
 	switch {
 	case l.isPatch && !o.isList():
 		o.lintPatch(pass)

@@ -61,7 +61,7 @@ func (c *conversion) convertCustom(pass *apis.Pass) {
 // verifyCustom validates a converted resource against the schema of its new version, if there is one.
 func (c *conversion) verifyCustom() {
 	faults := func(version apis.GVK, object *manifest.Node) (found []*apis.Finding, hadSchema bool) {
-		pass := c.run.newPass(version)
+		pass := c.newPass(version)
 		hadSchema = c.run.custom.complete().Check(pass, c.batch.file.Path, object.Clone())
 		// That the old version is gone is what the conversion mends.
 		return slices.DeleteFunc(errorsOf(pass.Findings()), func(f *apis.Finding) bool {

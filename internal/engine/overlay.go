@@ -87,7 +87,7 @@ func (o *object) excused(findings []*apis.Finding) []*apis.Finding {
 			n.Flags &^= manifest.Faulty | manifest.Stray
 			return true
 		})
-		finished, pass := *o, o.run.newPass(o.gvk)
+		finished, pass := *o, o.newPass(o.gvk)
 		finished.written = root
 		finished.lint(pass)
 		faults := map[fault]bool{}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -32,7 +33,7 @@ type document struct {
 }
 
 // process fills in a batch's outcome.
-func (r *run) process(ctx context.Context, b *batch) {
+func (r *run) process(ctx context.Context, b *batch, parser *manifest.Parser) {
 	if b.file.Skip != "" {
 		b.skip(0, b.file.Skip)
 		return
@@ -54,7 +55,7 @@ func (r *run) process(ctx context.Context, b *batch) {
 	}
 	for i, chunk := range b.chunks {
 		if ctx.Err() == nil && !chunk.Continued {
-			b.guard(chunk.Line, func() { r.processChunk(b, i) })
+			b.guard(chunk.Line, func() { r.processChunk(b, i, parser) })
 		}
 	}
 }
@@ -70,10 +71,10 @@ func (b *batch) guard(line int, work func()) {
 	work()
 }
 
-func (r *run) processChunk(b *batch, index int) {
+func (r *run) processChunk(b *batch, index int, parser *manifest.Parser) {
 	chunk := b.chunks[index]
 	ignores := b.findIgnores(index)
-	doc, err := manifest.Parse(chunk)
+	doc, err := parser.Parse(chunk)
 	if syntaxErr, ok := errors.AsType[*manifest.SyntaxError](err); ok {
 		b.ignores = append(b.ignores, ignores...)
 		b.reportSyntax(chunk, syntaxErr)
@@ -101,6 +102,12 @@ func (r *run) processChunk(b *batch, index int) {
 
 func (r *run) newDocument(b *batch, index int, doc *manifest.Document) *document {
 	return &document{Document: doc, run: r, batch: b, index: index, template: sourceComment(doc.Text)}
+}
+
+func (d *document) newPass(version apis.GVK) *apis.Pass {
+	pass := d.run.newPass(version)
+	pass.Arena = d.Arena
+	return pass
 }
 
 // sourceComment returns the template that "helm template" names at the top of a document.

@@ -48,6 +48,8 @@ type producer struct {
 	ctx           context.Context
 	ordered, jobs chan<- *parcel
 	open          *parcel
+	// head takes the start of each file, which spares asking for its size.
+	head bytes.Buffer
 }
 
 var errEmptyStdin = errors.New("standard input is empty")
@@ -99,7 +101,7 @@ func (p *producer) flush() {
 
 // read sends all of a file's batches but the last, which it returns.
 func (p *producer) read(b *batch) *batch {
-	source, size := p.Stdin, int64(bytes.MinRead)
+	source := p.Stdin
 	if !b.file.IsStdin() {
 		file, err := p.disk.Open(b.file.Path)
 		if err != nil {
@@ -107,12 +109,10 @@ func (p *producer) read(b *batch) *batch {
 			return b
 		}
 		defer func() { _ = file.Close() }() // it was only read
-		if info, err := file.Stat(); err == nil {
-			size = info.Size()
-		}
 		source = file
 	}
-	head := bytes.NewBuffer(make([]byte, 0, min(size, wholeFileBytes)+bytes.MinRead))
+	head := &p.head
+	head.Reset()
 	if _, b.err = head.ReadFrom(io.LimitReader(source, wholeFileBytes)); b.err != nil {
 		return b
 	}
@@ -121,7 +121,7 @@ func (p *producer) read(b *batch) *batch {
 	}
 	var text []byte
 	b.checksum = crc32.ChecksumIEEE(head.Bytes())
-	if text, b.encoding, b.err = manifest.DecodeBytes(head.Bytes()); b.err != nil {
+	if text, b.encoding, b.err = manifest.DecodeBytes(bytes.Clone(head.Bytes())); b.err != nil {
 		return b
 	}
 	if b.file.IsStdin() && len(bytes.TrimSpace(text)) == 0 {

@@ -96,7 +96,7 @@ func (c *collector) checkRelations() {
 
 // admitLate walks a file's findings and comments together, so that a long stream with many of both stays linear.
 func (c *collector) admitLate(state *fileState, found []diag.Diagnostic) {
-	slices.SortStableFunc(found, diag.Compare)
+	diag.Sort(found)
 	waiting := slices.SortedStableFunc(slices.Values(state.ignores), func(a, b *ignore) int { return a.first - b.first })
 	var active []*ignore
 	for _, d := range found {

@@ -19,6 +19,7 @@ import (
 	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/defaults"
 	"github.com/kconv/kconv/pkg/diag"
+	"github.com/kconv/kconv/pkg/manifest"
 	"github.com/kconv/kconv/pkg/validate"
 )
 
@@ -98,9 +99,10 @@ func execute(ctx context.Context, paths []string, options Options, converting bo
 	go r.produce(ctx, ordered, jobs)
 	for range workers {
 		go func() {
+			var parser manifest.Parser
 			for p := range jobs {
 				for _, b := range p.batches {
-					r.process(ctx, b)
+					r.process(ctx, b, &parser)
 				}
 				close(p.done)
 			}

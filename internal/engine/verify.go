@@ -21,14 +21,14 @@ func (c *conversion) verify() {
 	if c.Outcome != convert.Converted || c.Version == nil || c.Version.Schema() == nil {
 		return
 	}
-	pass := c.run.newPass(c.Version.GVK)
+	pass := c.newPass(c.Version.GVK)
 	validate.Structure(pass, c.Object, c.Version.Schema())
 	checkHub(pass, c.Object, c.Version)
 	after := errorsOf(pass.Findings())
 	if len(after) == 0 {
 		return
 	}
-	pass = c.run.newPass(c.gvk)
+	pass = c.newPass(c.gvk)
 	checkHub(pass, c.written, c.version)
 	c.weigh(errorsOf(pass.Findings()), after)
 }
@@ -44,7 +44,7 @@ func (c *conversion) weigh(before, after []*apis.Finding) {
 	if len(introduced) == 0 {
 		return
 	}
-	pass := c.run.newPass(c.gvk)
+	pass := c.newPass(c.gvk)
 	for _, f := range introduced {
 		reason := pass.Errorf(diag.ManualConversion, f.At, "%s is left as it is, because %s would refuse it: %s", c.gvk.Kind, c.Version.APIVersion(), f.Message)
 		reason.OnKey, reason.Related, reason.Help = f.OnKey, f.Related, f.Help

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fatih/color"
 	"golang.org/x/text/width"
@@ -96,6 +97,24 @@ func (t textWriter) diagnostic(d *diag.Diagnostic) {
 	}
 }
 
+// show writes a character as it is safe to print, and returns the number of cells that it takes.
+func show(text *strings.Builder, r rune) (cells int) {
+	switch {
+	case r == '\t':
+		r = ' '
+	case IsControl(r):
+		cells, _ = text.WriteString(Printable(string(r)))
+		return cells
+	}
+	text.WriteRune(r)
+	if r >= utf8.RuneSelf {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			return 2
+		}
+	}
+	return 1
+}
+
 // underlined returns the excerpt as it is safe to print, and the marks that go under it.
 func underlined(d *diag.Diagnostic) (line, underline string) {
 	var text, marks strings.Builder
@@ -106,16 +125,7 @@ func underlined(d *diag.Diagnostic) (line, underline string) {
 	}
 	for _, r := range d.Excerpt {
 		column++
-		shown, cells := string(r), 1
-		if r == '\t' {
-			shown = " "
-		} else if IsControl(r) {
-			shown = Printable(shown)
-			cells = len(shown)
-		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			cells = 2
-		}
-		text.WriteString(shown)
+		cells := show(&text, r)
 		if column < d.Column {
 			marks.WriteString(strings.Repeat(" ", cells))
 		} else if column == d.Column || column < d.EndColumn || d.EndLine > d.Line {

@@ -19,6 +19,8 @@ type Pass struct {
 	Unsafe bool
 	// Fragment is set for a patch, which may leave out any field and hold merge directives.
 	Fragment bool
+	// Arena, which may be nil, holds the clones that the visit makes.
+	Arena *manifest.Arena
 
 	findings []*Finding
 }

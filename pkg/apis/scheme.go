@@ -159,7 +159,7 @@ func (k *Kind) Check(pass *Pass, hub *manifest.Node) {
 
 // ToHub returns a clone of an object of pass.Version in its hub's shape, without defaults.
 func (s *Scheme) ToHub(pass *Pass, object *manifest.Node) *manifest.Node {
-	hub := object.Clone()
+	hub := pass.Arena.Clone(object)
 	if spoke := s.spokes[pass.Version]; spoke.ToHub != nil {
 		spoke.ToHub(pass, hub)
 	}

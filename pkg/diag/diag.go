@@ -4,6 +4,7 @@ package diag
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -89,7 +90,28 @@ type Edit struct {
 }
 
 // Compare orders diagnostics by file and position, and then by content, so that the order never varies.
-func Compare(a, b Diagnostic) int {
+func Compare(a, b Diagnostic) int { return compare(&a, &b) }
+
+// Sort puts diagnostics in the order of Compare, and keeps that of equal ones. They are large, so each is moved once.
+func Sort(diagnostics []Diagnostic) {
+	order := make([]int, len(diagnostics))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(compare(&diagnostics[a], &diagnostics[b]), a-b) })
+	for start := range order {
+		if order[start] == start {
+			continue
+		}
+		displaced, at := diagnostics[start], start
+		for ; order[at] != start; at, order[at] = order[at], at {
+			diagnostics[at] = diagnostics[order[at]]
+		}
+		diagnostics[at], order[at] = displaced, at
+	}
+}
+
+func compare(a, b *Diagnostic) int {
 	if order := strings.Compare(a.File, b.File); order != 0 {
 		return order
 	}

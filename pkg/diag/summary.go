@@ -72,7 +72,7 @@ type Report struct {
 
 // Settle sorts the diagnostics, drops those that an alias repeats, and counts them in the summary.
 func (r *Report) Settle() {
-	slices.SortStableFunc(r.Diagnostics, Compare)
+	Sort(r.Diagnostics)
 	r.Diagnostics = slices.CompactFunc(r.Diagnostics, func(a, b Diagnostic) bool {
 		return a.Location == b.Location && a.Subject == b.Subject && a.Rule == b.Rule && a.Message == b.Message
 	})

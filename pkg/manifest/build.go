@@ -25,8 +25,8 @@ const (
 )
 
 func (d *Document) build(syntax *yaml.Node) (*Node, error) {
-	count := countValues(syntax)
-	b := builder{doc: d, nodes: make([]Node, count), links: make([]*Node, count)}
+	b := builder{doc: d}
+	b.nodes, b.links = d.Arena.take(countValues(syntax))
 	return b.value(syntax, nil, 0)
 }
 

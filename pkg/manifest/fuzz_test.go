@@ -21,6 +21,7 @@ func addSeeds(add func(text []byte, seed uint64)) {
 func FuzzParse(f *testing.F) {
 	addSeeds(func(text []byte, _ uint64) { f.Add(text) })
 	f.Fuzz(func(t *testing.T, text []byte) {
+		checkSharedReading(t, &Parser{}, text)
 		var joined []byte
 		for _, chunk := range Split(text) {
 			joined = append(joined, chunk.Text...)

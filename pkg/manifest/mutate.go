@@ -4,14 +4,7 @@ import "slices"
 
 // Clone returns a detached deep copy whose nodes keep their Source and Flags. When a document is
 // rewritten, each node that has a Source takes that source's text and comments along.
-func (n *Node) Clone() *Node {
-	if n == nil {
-		return nil
-	}
-	count := n.size()
-	c := cloner{nodes: make([]Node, count), links: make([]*Node, count-1)}
-	return c.clone(n, nil)
-}
+func (n *Node) Clone() *Node { return (*Arena)(nil).Clone(n) }
 
 // Fresh returns a detached deep copy that has no Source: the same value, without its text or comments.
 func (n *Node) Fresh() *Node {

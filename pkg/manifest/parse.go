@@ -2,11 +2,8 @@ package manifest
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 
-	yamlv2 "go.yaml.in/yaml/v2"
 	yaml "go.yaml.in/yaml/v3"
 )
 
@@ -17,6 +14,8 @@ type Document struct {
 	Root *Node
 	// Oddities are the places where the text does not mean what it appears to.
 	Oddities []Oddity
+	// Arena is where Root lives if a Parser read it, and otherwise nil. Clones that last no longer may share it.
+	Arena *Arena
 
 	// body is the offset in Text of what was parsed: after the separator line and a byte order mark.
 	body int
@@ -56,16 +55,36 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
 // Parse reads a chunk as kubectl does. The error, if any, is a *SyntaxError.
-func Parse(chunk Chunk) (*Document, error) {
-	d := &Document{Chunk: chunk}
+func Parse(chunk Chunk) (*Document, error) { return parse(chunk, decodeAlone, nil) }
+
+// A Parser reads many chunks faster than Parse does, with the same results. The zero value is ready for
+// use, by one goroutine at a time.
+type Parser struct {
+	shared sharedDecoder
+	arena  Arena
+}
+
+// Parse reads a chunk as the function Parse does. The document's nodes last only until the next call.
+func (p *Parser) Parse(chunk Chunk) (*Document, error) {
+	p.arena.reset()
+	return parse(chunk, p.shared.decode, &p.arena)
+}
+
+// A decoding reads the syntax of one YAML document.
+type decoding func(text []byte) (*yaml.Node, error)
+
+func parse(chunk Chunk, decode decoding, arena *Arena) (*Document, error) {
+	d := &Document{Chunk: chunk, Arena: arena}
 	if chunk.Oversize {
 		return nil, d.limitError(0, fmt.Sprintf("the document is longer than %d MiB", MaxDocumentBytes>>20))
 	}
-	parse := d.parseYAML
+	var syntax *yaml.Node
+	var err error
 	if chunk.JSON {
-		parse = d.parseJSON
+		syntax, err = d.parseJSON()
+	} else {
+		syntax, err = d.parseYAML(decode)
 	}
-	syntax, err := parse()
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +120,7 @@ func ParseText(text []byte) (*Document, error) {
 	return found, nil
 }
 
-func (d *Document) parseYAML() (*yaml.Node, error) {
+func (d *Document) parseYAML(decode decoding) (*yaml.Node, error) {
 	if rest, ok := bytes.CutPrefix(d.Text, []byte(separator)); ok {
 		line, after, _ := bytes.Cut(rest, []byte("\n"))
 		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
@@ -112,7 +131,7 @@ func (d *Document) parseYAML() (*yaml.Node, error) {
 	if bytes.HasPrefix(d.Text[d.body:], []byte(utf8BOM)) {
 		d.body += len(utf8BOM)
 	}
-	syntax, err := decodeYAML(d.Text[d.body:])
+	syntax, err := decode(d.Text[d.body:])
 	if err != nil {
 		return nil, d.explain(err)
 	}
@@ -151,45 +170,6 @@ func (d *Document) restoreLoneTags(y *yaml.Node) {
 	}
 	for _, child := range y.Content {
 		d.restoreLoneTags(child)
-	}
-}
-
-var errTrailingText = errors.New("text after the end of the document")
-
-func decodeYAML(text []byte) (*yaml.Node, error) {
-	if !bytes.HasSuffix(text, []byte("\n")) {
-		// kubectl ends the last line, which adds a line break to a block scalar there.
-		text = append(text[:len(text):len(text)], '\n')
-	}
-	if hasIdleTab(text) {
-		// Around comments the parser lets tabs pass that kubectl's refuses, so that one is asked.
-		if err := yamlv2.Unmarshal(text, &skippedValue{}); err != nil {
-			return nil, err
-		}
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	var documents [2]yaml.Node
-	if err := decoder.Decode(&documents[0]); errors.Is(err, io.EOF) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if err := decoder.Decode(&documents[1]); !errors.Is(err, io.EOF) {
-		return nil, errTrailingText
-	}
-	return documents[0].Content[0], nil
-}
-
-// hasIdleTab looks for a tab that has only a comment, or nothing, after it on its line.
-func hasIdleTab(text []byte) bool {
-	for {
-		i := bytes.IndexByte(text, '\t')
-		if i < 0 {
-			return false
-		}
-		if text = text[skipSpaces(text, i):]; isBlank(text, 0) || text[0] == '#' {
-			return true
-		}
 	}
 }
 

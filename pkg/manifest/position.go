@@ -118,6 +118,9 @@ func (d *Document) offset(y *yaml.Node) int {
 
 // parserLines returns the offsets of lines as YAML counts them: CR, U+0085, U+2028 and U+2029 also end one.
 func (d *Document) parserLines() []int {
+	if d.yamlLines == nil && hasOnlyLineFeeds(d.Text) {
+		d.yamlLines = d.lines()[sort.SearchInts(d.lines(), d.body):]
+	}
 	if d.yamlLines == nil {
 		text := d.Text
 		d.yamlLines = append(make([]int, 0, bytes.Count(text, []byte("\n"))+1), d.body)
@@ -133,6 +136,16 @@ func (d *Document) parserLines() []int {
 		}
 	}
 	return d.yamlLines
+}
+
+// hasOnlyLineFeeds reports whether text surely ends its lines with LF, and has no byte order mark.
+func hasOnlyLineFeeds(text []byte) bool {
+	for _, telltale := range [...]byte{'\r', 0x85, 0xe2, utf8BOM[0]} {
+		if bytes.IndexByte(text, telltale) >= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (d *Document) lines() []int {

@@ -35,7 +35,7 @@ func (d *Document) explain(err error) *SyntaxError {
 		// The library names the line where the enclosing map began. The fault is on the first line
 		// after which the text already fails in the same way.
 		index = sort.Search(len(lines)-1, func(line int) bool {
-			_, prefixErr := decodeYAML(d.Text[d.body:end(line)])
+			_, prefixErr := decodeAlone(d.Text[d.body:end(line)])
 			return prefixErr != nil && prefixErr.Error() == err.Error()
 		})
 	}

@@ -26,6 +26,9 @@ func Check(records []*Record, enabled Enabled, emit func(diag.Diagnostic)) {
 	c.duplicates()
 	enforces := slices.ContainsFunc(records, func(r *Record) bool { return r.kind == namespaceKind && r.unpack().enforces.Level != "" })
 	for _, record := range records {
+		if !record.refers && (!record.hasPods || (!enforces && len(enabled) == 0)) {
+			continue
+		}
 		r := record.unpack()
 		for i := range r.needs {
 			if n := &r.needs[i]; n.member != "" {
@@ -117,6 +120,7 @@ func (c *checker) duplicates() {
 				inFile = append(inFile, rest[0])
 			}
 		}
+		inFile = sharingNames(inFile)
 		slices.SortFunc(inFile, func(a, b *Record) int {
 			if order := compareIdentity(a, b); order != 0 {
 				return order
@@ -132,6 +136,21 @@ func (c *checker) duplicates() {
 			}
 		}
 	}
+}
+
+// sharingNames keeps the records whose name another has too, which spares sorting the rest.
+func sharingNames(records []*Record) []*Record {
+	if len(records) < 2 {
+		return records
+	}
+	counts := make(map[string]int32, len(records))
+	for _, r := range records {
+		counts[r.name]++
+	}
+	if len(counts) == len(records) {
+		return records[:0]
+	}
+	return slices.DeleteFunc(records, func(r *Record) bool { return counts[r.name] == 1 })
 }
 
 func compareIdentity(a, b *Record) int {

@@ -32,8 +32,8 @@ type Record struct {
 	kind     kind
 	// repeatable is set if the object may be defined again in its file.
 	repeatable bool
-	// hasPods spares unpacking a record to find out.
-	hasPods bool
+	// hasPods, and refers for needs or a selection, spare unpacking a record to find out.
+	hasPods, refers bool
 }
 
 // An object is a record that is being made, or has been unpacked.

@@ -62,6 +62,7 @@ func NewRecord(in Input, enabled Enabled) *Record {
 	default:
 		r.builtin()
 	}
+	r.refers = len(r.needs) > 0 || r.selection != nil
 	r.pack()
 	return record
 }
