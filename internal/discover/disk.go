@@ -5,11 +5,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // A Disk is where files are read from. It takes the system's own paths.
 type Disk interface {
+	// Open opens a regular file, and OpenPipe anything else that can be read.
 	Open(path string) (fs.File, error)
+	OpenPipe(path string) (fs.File, error)
 	ReadFile(path string) ([]byte, error)
 	ReadDir(path string) ([]fs.DirEntry, error)
 	Stat(path string) (fs.FileInfo, error)
@@ -27,7 +30,12 @@ func NewDisk(fsys fs.FS) Disk {
 
 type osDisk struct{}
 
-func (osDisk) Open(path string) (fs.File, error)          { return os.Open(path) }
+// Open passes a flag that means nothing to a regular file, but spares the runtime four system calls on it.
+func (osDisk) Open(path string) (fs.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+func (osDisk) OpenPipe(path string) (fs.File, error)      { return os.Open(path) }
 func (osDisk) ReadFile(path string) ([]byte, error)       { return os.ReadFile(path) }
 func (osDisk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
 func (osDisk) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
@@ -56,6 +64,7 @@ type fsDisk struct{ fsys fs.FS }
 func slashed(path string) string { return filepath.ToSlash(filepath.Clean(path)) }
 
 func (d fsDisk) Open(path string) (fs.File, error)          { return d.fsys.Open(slashed(path)) }
+func (d fsDisk) OpenPipe(path string) (fs.File, error)      { return d.Open(path) }
 func (d fsDisk) ReadFile(path string) ([]byte, error)       { return fs.ReadFile(d.fsys, slashed(path)) }
 func (d fsDisk) ReadDir(path string) ([]fs.DirEntry, error) { return fs.ReadDir(d.fsys, slashed(path)) }
 func (d fsDisk) Stat(path string) (fs.FileInfo, error)      { return fs.Stat(d.fsys, slashed(path)) }

@@ -102,6 +102,8 @@ func (r *run) open(file *discover.File) (io.ReadCloser, error) {
 		return nil, file.Err
 	case file.IsStdin():
 		return io.NopCloser(r.Stdin), nil
+	case file.Stream:
+		return r.disk.OpenPipe(file.Path)
 	}
 	return r.disk.Open(file.Path)
 }
@@ -147,11 +149,11 @@ type diskWithPipe struct {
 	pipe readPipe
 }
 
-func (d diskWithPipe) Open(path string) (fs.File, error) {
+func (d diskWithPipe) OpenPipe(path string) (fs.File, error) {
 	if path == d.path {
 		return d.pipe, nil
 	}
-	return d.Disk.Open(path)
+	return d.Disk.OpenPipe(path)
 }
 
 type readPipe struct {

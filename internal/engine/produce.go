@@ -101,16 +101,11 @@ func (p *producer) flush() {
 
 // read sends all of a file's batches but the last, which it returns.
 func (p *producer) read(b *batch) *batch {
-	source := p.Stdin
-	if !b.file.IsStdin() {
-		file, err := p.disk.Open(b.file.Path)
-		if err != nil {
-			b.err = err
-			return b
-		}
-		defer func() { _ = file.Close() }() // it was only read
-		source = file
+	source, err := p.run.open(b.file)
+	if b.err = err; err != nil {
+		return b
 	}
+	defer func() { _ = source.Close() }() // it was only read
 	head := &p.head
 	head.Reset()
 	if _, b.err = head.ReadFrom(io.LimitReader(source, wholeFileBytes)); b.err != nil {

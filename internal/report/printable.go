@@ -9,7 +9,7 @@ import (
 
 // Printable returns text as one line that cannot drive a terminal: control characters become escapes.
 func Printable(text string) string {
-	if !strings.ContainsFunc(text, IsControl) {
+	if isPlainASCII(text) || !strings.ContainsFunc(text, IsControl) {
 		return text
 	}
 	var out strings.Builder
@@ -21,6 +21,15 @@ func Printable(text string) string {
 		}
 	}
 	return out.String()
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // IsControl reports whether a terminal could take a character as an order, or as the end of a line.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/kconv/kconv/pkg/diag"
@@ -68,7 +69,7 @@ func Lookup(name string) (Format, error) {
 
 // Write writes a report in the format.
 func (f Format) Write(w io.Writer, report *diag.Report, options Options) error {
-	buffer := bufio.NewWriter(w)
+	buffer := bufio.NewWriterSize(w, 64<<10)
 	if err := f.write(buffer, report, options); err != nil {
 		return err
 	}
@@ -116,7 +117,9 @@ func notes(d *diag.Diagnostic) []note {
 	return all
 }
 
-func place(l diag.Location) string { return fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column) }
+func place(l diag.Location) string {
+	return l.File + ":" + strconv.Itoa(l.Line) + ":" + strconv.Itoa(l.Column)
+}
 
 // printf writes to a report's buffer, which keeps the first error.
 func printf(w *bufio.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }

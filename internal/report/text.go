@@ -30,10 +30,10 @@ func writeText(w *bufio.Writer, report *diag.Report, options Options) error {
 		if skip.Line > 1 {
 			place += fmt.Sprintf(":%d", skip.Line)
 		}
-		t.printf("%s: skipped: %s\n", place, reasonText(skip.Reason))
+		t.line(place + ": skipped: " + reasonText(skip.Reason))
 	}
 	if len(report.Diagnostics)+len(report.Skips) > 0 {
-		t.printf("\n")
+		t.line("")
 	}
 	t.summary(report, options)
 	return nil
@@ -41,21 +41,22 @@ func writeText(w *bufio.Writer, report *diag.Report, options Options) error {
 
 func (t textWriter) summary(report *diag.Report, options Options) {
 	for _, line := range SummaryLines(&report.Summary, options) {
-		t.printf("%s\n", Printable(line))
+		t.line(Printable(line))
 	}
 }
 
-// printf keeps a CI runner that reads the log from taking the user's text for a command of its own:
+// line keeps a CI runner that reads the log from taking the user's text for a command of its own:
 // those start a line with "::", or hold "##[" or "##vso[".
-func (t textWriter) printf(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
+func (t textWriter) line(text string) {
 	if strings.HasPrefix(strings.TrimLeft(text, " "), "::") {
 		text = "./" + text // only a file's name starts a line
 	}
 	if strings.Contains(text, "##") {
 		text = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`).Replace(text)
 	}
-	printf(t.w, "%s", text)
+	// The buffer keeps the first error.
+	_, _ = t.w.WriteString(text)
+	_ = t.w.WriteByte('\n')
 }
 
 func (t textWriter) paint(text string, attributes ...color.Attribute) string {
@@ -76,24 +77,26 @@ func (t textWriter) file(diagnostics []diag.Diagnostic) {
 		}
 	}
 	if hidden := len(diagnostics) - printed[true] - printed[false]; hidden > 0 {
-		t.printf("%s: %s not shown; --format json lists more\n", Printable(diagnostics[0].File), count(hidden, "more finding"))
+		t.line(Printable(diagnostics[0].File) + ": " + count(hidden, "more finding") + " not shown; --format json lists more")
 	}
 }
 
 func (t textWriter) diagnostic(d *diag.Diagnostic) {
 	hue := level(d.Severity, color.FgRed, color.FgYellow, color.FgCyan)
-	t.printf("%s %s %s %s\n", t.paint(Printable(place(d.Location))+":", color.Bold), t.paint(string(d.Severity)+":", hue, color.Bold),
-		Printable(d.Message), t.paint("["+Printable(string(d.Rule))+"]", color.Faint))
+	t.line(t.paint(Printable(place(d.Location))+":", color.Bold) + " " + t.paint(string(d.Severity)+":", hue, color.Bold) + " " +
+		Printable(d.Message) + " " + t.paint("["+Printable(string(d.Rule))+"]", color.Faint))
 	if d.Excerpt != "" {
 		line, underline := underlined(d)
-		t.printf("%s %s\n%s %s\n", t.paint(fmt.Sprintf("%5d |", d.Line), color.Faint), line, t.paint("      |", color.Faint), t.paint(underline, hue))
+		gutter := fmt.Sprintf("%5d |", d.Line)
+		t.line(t.paint(gutter, color.Faint) + " " + line)
+		t.line(t.paint(strings.Repeat(" ", len(gutter)-1)+"|", color.Faint) + " " + t.paint(underline, hue))
 	}
 	all := notes(d)
 	if d.Excerpt == "" && d.Path != "" {
 		all = append([]note{{"field", d.Path}}, all...)
 	}
 	for _, n := range all {
-		t.printf("%s %s\n", t.paint("      = "+n.label+":", color.Faint), Printable(n.text))
+		t.line(t.paint("      = "+n.label+":", color.Faint) + " " + Printable(n.text))
 	}
 }
 
@@ -118,6 +121,8 @@ func show(text *strings.Builder, r rune) (cells int) {
 // underlined returns the excerpt as it is safe to print, and the marks that go under it.
 func underlined(d *diag.Diagnostic) (line, underline string) {
 	var text, marks strings.Builder
+	text.Grow(len(d.Excerpt))
+	marks.Grow(len(d.Excerpt))
 	column := d.ExcerptIndent
 	if column > 0 {
 		text.WriteString("…")

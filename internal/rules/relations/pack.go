@@ -108,12 +108,15 @@ func (c *codec) flag(b *bool) {
 }
 
 func number[T ~int | ~int32 | ~uint8](c *codec, n *T) {
-	if !c.unpacking {
-		c.out = binary.AppendVarint(c.out, int64(*n))
-		return
+	switch {
+	case !c.unpacking:
+		c.out = binary.AppendUvarint(c.out, uint64(*n))
+	case c.in[0] < 0x80: // nearly all are one byte
+		*n, c.in = T(c.in[0]), c.in[1:]
+	default:
+		value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
+		*n, c.in = T(value), c.in[size:]
 	}
-	value, size := binary.Varint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
-	*n, c.in = T(value), c.in[size:]
 }
 
 func text[T ~string](c *codec, s *T) {
