@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kconv/kconv/internal/pace"
 	"github.com/kconv/kconv/internal/report"
 )
 
@@ -29,8 +30,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs the command line, and returns the exit status.
 func Main() int {
-	tuneCollector()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(pace.Tune(context.Background()), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	err := newRootCommand(filepath.Base(os.Args[0])).ExecuteContext(ctx)
 	if err == nil {

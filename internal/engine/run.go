@@ -14,6 +14,7 @@ import (
 	"github.com/kconv/kconv/internal/discover"
 	"github.com/kconv/kconv/internal/helm"
 	"github.com/kconv/kconv/internal/memo"
+	"github.com/kconv/kconv/internal/pace"
 	"github.com/kconv/kconv/internal/rules"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/convert"
@@ -105,6 +106,7 @@ func execute(ctx context.Context, paths []string, options Options, converting bo
 					r.process(ctx, b, &parser)
 				}
 				close(p.done)
+				pace.Pause(ctx)
 			}
 		}()
 	}
