@@ -180,10 +180,7 @@ func (c *collector) admit(state *fileState, ignores []*ignore, d diag.Diagnostic
 		count, omitted = &state.errors, &s.Omitted.Errors
 	}
 	if *count++; *count <= maxFindingsPerFile || d.Rule.StopsRun() {
-		if kept := c.report.Diagnostics; len(kept) == cap(kept) {
-			c.report.Diagnostics = slices.Grow(kept, len(kept)) // append would grow by a quarter, and copy five times as much
-		}
-		c.report.Diagnostics = append(c.report.Diagnostics, d)
+		c.report.Diagnostics = appendDoubling(c.report.Diagnostics, d)
 	} else if d.Severity != diag.Info {
 		*omitted++
 	}

@@ -31,7 +31,7 @@ func (d *document) report(results []result) {
 		if d.run.FixEdits && diagnostic.Fix != nil {
 			diagnostic.Fix.Edits = d.fixEdits(r.Fix)
 		}
-		d.batch.diagnostics = append(d.batch.diagnostics, diagnostic)
+		d.batch.diagnostics = appendDoubling(d.batch.diagnostics, diagnostic)
 	}
 }
 

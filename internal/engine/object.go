@@ -87,7 +87,8 @@ func (o *object) markUnknowns() {
 		return
 	}
 	encrypted := o.isEncrypted()
-	if !encrypted && !bytes.Contains(o.Text, []byte("${")) {
+	// Searching the text is quicker than the walk, but not if it is done again for each item of a list.
+	if !encrypted && o.written == o.Root && !bytes.Contains(o.Text, []byte("${")) {
 		return
 	}
 	o.written.Walk(func(n *manifest.Node) bool {

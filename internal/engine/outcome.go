@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/kconv/kconv/internal/rules/relations"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
@@ -45,4 +47,12 @@ func (b *batch) reportAt(line, column int, severity diag.Severity, rule diag.Rul
 		Rule:     rule, Severity: severity, Message: message,
 	})
 	return &b.diagnostics[len(b.diagnostics)-1]
+}
+
+// appendDoubling is append for a list that may grow long, which append would copy five times over.
+func appendDoubling(diagnostics []diag.Diagnostic, d diag.Diagnostic) []diag.Diagnostic {
+	if len(diagnostics) == cap(diagnostics) {
+		diagnostics = slices.Grow(diagnostics, len(diagnostics))
+	}
+	return append(diagnostics, d)
 }

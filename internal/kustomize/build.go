@@ -79,18 +79,18 @@ func (b *builder) run(layers build, object *manifest.Node) {
 		names: []string{metadata.Get("name").Str()}, namespaces: []string{metadata.Get("namespace").Str(), "default"},
 	}
 	for _, k := range layers {
-		b.runSteps(k.before)
+		b.runSteps(k.beforeIndex)
 		b.rename(k.Root)
 		b.label(k.Root)
-		b.runSteps(k.after)
+		b.runSteps(k.afterIndex)
 	}
 	if b.lenient {
 		b.markFilledIn(layers)
 	}
 }
 
-func (b *builder) runSteps(steps []*step) {
-	for _, written := range steps {
+func (b *builder) runSteps(steps stepIndex) {
+	for written := range steps.candidates(&b.subject) {
 		s := written
 		if adapted := b.adapted[written]; adapted != nil {
 			s = adapted

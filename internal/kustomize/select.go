@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 
@@ -16,6 +17,52 @@ type subject struct {
 	gvk  apis.GVK
 	// names and namespaces are all that the object has had so far; a step may use any of them.
 	names, namespaces []string
+}
+
+// A stepIndex finds the steps that may select an object, so that an overlay with a patch for each of many
+// objects does not try them all on each.
+type stepIndex struct {
+	steps []*step
+	// byName holds the positions of the steps for one name and, under "", of those that could take any.
+	byName map[string][]int
+}
+
+func newStepIndex(steps []*step) stepIndex {
+	x := stepIndex{steps, map[string][]int{}}
+	for i, s := range steps {
+		name := s.selector.Get("name").Str()
+		if s.selector == nil {
+			name = s.body.Dig("metadata", "name").Str()
+		} else if regexp.QuoteMeta(name) != name {
+			name = ""
+		}
+		x.byName[name] = append(x.byName[name], i)
+	}
+	return x
+}
+
+// candidates yields steps in their order, and follows an object that they rename.
+func (x stepIndex) candidates(o *subject) iter.Seq[*step] {
+	return func(yield func(*step) bool) {
+		for from := 0; ; from++ {
+			next := x.first("", from)
+			for _, name := range o.names {
+				next = min(next, x.first(name, from))
+			}
+			if from = next; from == len(x.steps) || !yield(x.steps[from]) {
+				return
+			}
+		}
+	}
+}
+
+// first returns the position of a name's first step from some position on, or else the number of steps.
+func (x stepIndex) first(name string, from int) int {
+	positions := x.byName[name]
+	if i, _ := slices.BinarySearch(positions, from); i < len(positions) {
+		return positions[i]
+	}
+	return len(x.steps)
 }
 
 func (s *step) selects(o *subject) bool {
