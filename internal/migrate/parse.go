@@ -1,107 +1,41 @@
 package migrate
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/kconv/kconv/internal/suggest"
+	"github.com/kconv/kconv/internal/rulefile"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/manifest"
 )
 
-const formatVersion = 1
-
-// A parser keeps the first fault of a file, so that reading a field needs no error handling of its own.
 type parser struct {
 	*Rules
-	name string
-	doc  *manifest.Document
+	*rulefile.File
 	// yields is set for built-in rules, which give way to the user's.
 	yields bool
-	err    error
 }
 
 func (r *Rules) add(name string, text []byte, yields bool) error {
-	text, _, err := manifest.DecodeBytes(text)
+	file, err := rulefile.Open(name, text)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	doc, err := manifest.ParseText(text)
-	if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok {
-		return fmt.Errorf("%s:%d: %s", name, syntax.Line, syntax.Message)
-	}
-	if doc.Root == nil {
-		return fmt.Errorf("%s:1: the rule file is empty", name)
+		return err
 	}
 	if r.bySource == nil {
 		r.bySource, r.references = map[apis.GVK]*rule{}, map[apis.GVK][]string{}
 	}
-	p := parser{Rules: r, name: name, doc: doc, yields: yields}
-	p.header(doc.Root)
-	for _, entry := range p.list(doc.Root.Get("migrations")) {
+	p := parser{r, file, yields}
+	for _, entry := range file.Section("migrations") {
 		p.migration(entry)
 	}
-	return p.err
-}
-
-func (p *parser) failf(at *manifest.Node, format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf("%s:%d: %s", p.name, p.doc.KeyRange(at).Start.Line, fmt.Sprintf(format, args...))
-	}
-}
-
-func (p *parser) header(root *manifest.Node) {
-	for _, oddity := range p.doc.Oddities {
-		if oddity.Kind == manifest.DuplicateKey {
-			p.failf(oddity.Entry, "the key %s is given twice", manifest.QuoteText(oddity.Entry.Key))
-		}
-	}
-	switch version := root.Get("version"); {
-	case version == nil:
-		p.failf(root, "a rule file starts with version: %d", formatVersion)
-	case version.Int() != formatVersion:
-		p.failf(version, "this kconv reads rule files of version %d, not %s", formatVersion, version.Quote())
-	}
-	p.keys(root, "a rule file", []string{"version"}, "migrations", "checks")
-}
-
-// keys checks that a map has the required keys, and no others but the optional ones.
-func (p *parser) keys(n *manifest.Node, what string, required []string, optional ...string) {
-	if n.Kind != manifest.Map {
-		p.failf(n, "%s must be a map, not %s", what, n.Kind)
-	}
-	known := slices.Concat(required, optional)
-	for _, entry := range n.Entries() {
-		if slices.Contains(known, entry.Key) {
-			continue
-		}
-		advice := "it has " + strings.Join(known, ", ")
-		if meant := suggest.Closest(entry.Key, known); meant != "" {
-			advice = "did you mean " + meant + "?"
-		}
-		p.failf(entry, "%s has no key %s; %s", what, manifest.QuoteText(entry.Key), advice)
-	}
-	for _, key := range required {
-		if !n.Get(key).IsSet() {
-			p.failf(n, "%s needs the key %s", what, key)
-		}
-	}
-}
-
-func (p *parser) list(n *manifest.Node) []*manifest.Node {
-	if n.IsSet() && n.Kind != manifest.List {
-		p.failf(n, "%s must be a list, not %s", n.Key, n.Kind)
-	}
-	return n.Items()
+	return file.Err()
 }
 
 // text returns a string, or "" for a missing key.
 func (p *parser) text(n *manifest.Node) string {
 	if n != nil && n.Str() == "" {
-		p.failf(n, "some text is expected here, not %s", n.Quote())
+		p.Failf(n, "some text is expected here, not %s", n.Quote())
 	}
 	return n.Str()
 }
@@ -117,7 +51,7 @@ func (p *parser) oneOrMore(n *manifest.Node) []*manifest.Node {
 func (p *parser) path(n *manifest.Node, wildcards bool) string {
 	text := p.text(n)
 	if err := convert.CheckPath(text, wildcards); err != nil && n != nil {
-		p.failf(n, "%v", err)
+		p.Failf(n, "%v", err)
 	}
 	return text
 }
@@ -125,13 +59,13 @@ func (p *parser) path(n *manifest.Node, wildcards bool) string {
 func (p *parser) version(n *manifest.Node, kind string) apis.GVK {
 	gvk := apis.ParseGVK(p.text(n), kind)
 	if !strings.Contains(gvk.Group, ".") || gvk.Version == "" || strings.ContainsAny(gvk.Version, "/ ") {
-		p.failf(n, "%s is not the apiVersion of a custom resource, such as example.com/v1", n.Quote())
+		p.Failf(n, "%s is not the apiVersion of a custom resource, such as example.com/v1", n.Quote())
 	}
 	return gvk
 }
 
 func (p *parser) migration(entry *manifest.Node) {
-	if p.keys(entry, "a migration", []string{"set", "kinds", "from", "to"}, "needs", "steps", "references"); p.err != nil {
+	if p.Keys(entry, "a migration", []string{"set", "kinds", "from", "to"}, "needs", "steps", "references"); p.Err() != nil {
 		return
 	}
 	shared := rule{set: p.text(entry.Get("set")), needs: p.text(entry.Get("needs")), steps: convert.Sequence(p.steps(entry.Get("steps"))...)}
@@ -149,9 +83,9 @@ func (p *parser) migration(entry *manifest.Node) {
 			switch repeats, loops := p.bySource[added.from] != nil, p.hub(added.to) == added.from; {
 			case (repeats || loops) && p.yields:
 			case repeats:
-				p.failf(from, "%s has a migration already", added.from)
+				p.Failf(from, "%s has a migration already", added.from)
 			case loops:
-				p.failf(from, "the migrations of %s go round in a circle", added.from)
+				p.Failf(from, "the migrations of %s go round in a circle", added.from)
 			default:
 				p.bySource[added.from] = &added
 			}
@@ -161,8 +95,8 @@ func (p *parser) migration(entry *manifest.Node) {
 
 func (p *parser) steps(list *manifest.Node) []convert.Operation {
 	var operations []convert.Operation
-	for _, step := range p.list(list) {
-		if operation := p.step(step); p.err == nil {
+	for _, step := range p.List(list) {
+		if operation := p.step(step); p.Err() == nil {
 			operations = append(operations, operation)
 		}
 	}
@@ -173,12 +107,12 @@ func (p *parser) steps(list *manifest.Node) []convert.Operation {
 func (p *parser) step(n *manifest.Node) convert.Operation {
 	const names = "in, move, wrap, list, prepend, replace, default, drop or refuse"
 	if len(n.Entries()) == 0 {
-		p.failf(n, "a step is a map that starts with %s", names)
+		p.Failf(n, "a step is a map that starts with %s", names)
 		return convert.Operation{}
 	}
 	head := n.Children[0]
 	takes := func(required []string, optional ...string) {
-		p.keys(n, "the step "+head.Key, append([]string{head.Key}, required...), optional...)
+		p.Keys(n, "the step "+head.Key, append([]string{head.Key}, required...), optional...)
 	}
 	switch head.Key {
 	case "in":
@@ -221,7 +155,7 @@ func (p *parser) step(n *manifest.Node) convert.Operation {
 			return refuse(key, p.condition(n), p.text(n.Get("reason")), p.text(n.Get("help")))
 		})
 	}
-	p.failf(head, "a step starts with %s, not with %s", names, manifest.QuoteText(head.Key))
+	p.Failf(head, "a step starts with %s, not with %s", names, manifest.QuoteText(head.Key))
 	return convert.Operation{}
 }
 
@@ -234,19 +168,19 @@ func (p *parser) atField(n *manifest.Node, operation func(key string) convert.Op
 	}
 	key := strings.TrimSuffix(path[cut+1:], "]")
 	if key == "" || key == "*" {
-		p.failf(n, "the path %s must end in the name of a field", n.Quote())
+		p.Failf(n, "the path %s must end in the name of a field", n.Quote())
 	}
 	return convert.In(path[:max(cut, 0)], operation(key))
 }
 
 func (p *parser) pairs(n *manifest.Node) map[string]string {
 	if n != nil && len(n.Entries()) == 0 {
-		p.failf(n, "values must map each old value to its new one")
+		p.Failf(n, "values must map each old value to its new one")
 	}
 	pairs, taken := map[string]string{}, map[string]bool{}
 	for _, entry := range n.Entries() {
 		if taken[p.text(entry)] {
-			p.failf(entry, "two values become %s, so the step could not be undone", entry.Quote())
+			p.Failf(entry, "two values become %s, so the step could not be undone", entry.Quote())
 		}
 		pairs[entry.KeySpelling()], taken[entry.Str()] = entry.Str(), true
 	}
@@ -260,16 +194,16 @@ func (p *parser) condition(step *manifest.Node) condition {
 		switch entry.Key {
 		case "absent", "longerThan", "equals", "contains":
 			if count++; count > 1 {
-				p.failf(entry, "the step refuse takes one condition at most")
+				p.Failf(entry, "the step refuse takes one condition at most")
 			}
 		}
 	}
 	if absent := step.Get("absent"); absent != nil && !c.absent {
-		p.failf(absent, "absent can only be true")
+		p.Failf(absent, "absent can only be true")
 	}
 	if length := step.Get("longerThan"); length != nil {
 		if c.longerThan = int(length.Int()); c.longerThan < 1 {
-			p.failf(length, "longerThan must be a whole number of at least 1")
+			p.Failf(length, "longerThan must be a whole number of at least 1")
 		}
 	}
 	return c

@@ -14,6 +14,9 @@ var errTrailingText = errors.New("text after the end of the document")
 
 // decodeAlone reads the syntax of one document with a decoder of its own. It returns nil for one that is empty.
 func decodeAlone(text []byte) (*yaml.Node, error) {
+	if len(text) == 0 {
+		return nil, nil
+	}
 	text = withLastLineEnded(text)
 	if hasIdleTab(text) {
 		// Around comments the parser lets tabs pass that kubectl's refuses, so that one is asked.

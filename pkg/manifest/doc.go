@@ -15,6 +15,9 @@ package manifest
 const (
 	// MaxDocumentBytes bounds a document's text. It leaves room for a List exported from a large cluster.
 	MaxDocumentBytes = 64 << 20
+	// MaxMarks bounds the line breaks, commas, opening brackets and list dashes of a document. Counting those
+	// is the only way to bound its values, and so the memory, before the parser has spent it.
+	MaxMarks = 5_000_000
 	// MaxDepth bounds the nesting of maps and lists.
 	MaxDepth = 256
 	// MaxAliasValues bounds the number of values that aliases expand to.

@@ -78,6 +78,9 @@ func parse(chunk Chunk, decode decoding, arena *Arena) (*Document, error) {
 	if chunk.Oversize {
 		return nil, d.limitError(0, fmt.Sprintf("the document is longer than %d MiB", MaxDocumentBytes>>20))
 	}
+	if len(chunk.Text) > MaxMarks && countMarks(chunk.Text) > MaxMarks {
+		return nil, d.limitError(0, fmt.Sprintf("the document has more than %d lines, commas and brackets", MaxMarks))
+	}
 	var syntax *yaml.Node
 	var err error
 	if chunk.JSON {
@@ -97,6 +100,13 @@ func parse(chunk Chunk, decode decoding, arena *Arena) (*Document, error) {
 		d.Root = nil
 	}
 	return d, nil
+}
+
+func countMarks(text []byte) (count int) {
+	for _, mark := range [...]string{"\n", ",", "[", "{", "- ", "? "} {
+		count += bytes.Count(text, []byte(mark))
+	}
+	return count
 }
 
 // ParseText parses text that holds one document, such as a configuration file.

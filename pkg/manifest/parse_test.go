@@ -59,6 +59,9 @@ func TestSyntaxErrorsNameTheirLine(t *testing.T) {
 		{head + "  b:\n    c: 1\n   d: 2\n", 7, "does not fit the block"},
 		{head + "  b: c: d\n", 5, `unexpected ": "`},
 		{head + "\tb: 1\n", 5, "a tab"},
+		{head + "  b:\u00a01\n  c: 1\n", 5, "no-break space"},
+		{head + "```\n", 5, "code fence"},
+		{head + "---\n// exported\n{\n  \"a\": 1\n}\n", 8, "// comment"},
 		{head + "  # one\n\t# two\n  b: 1\n", 6, "a tab"},
 		{head + "  b: \"open\n  c: 1\n", 5, "never closed"},
 		{head + "  b\n  c: 1\n", 5, "has no"},
@@ -91,6 +94,7 @@ func TestLimits(t *testing.T) {
 	for name, text := range map[string]string{
 		"aliases":           bomb,
 		"aliased text":      "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 100) + "]",
+		"many values":       "a: [" + strings.Repeat("1,", MaxMarks) + "1]",
 		"deep YAML":         "a: " + nest(MaxDepth),
 		"deep JSON":         `{"a": ` + nest(MaxDepth) + "}",
 		"far too deep YAML": "a: " + nest(20_000),

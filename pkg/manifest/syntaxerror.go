@@ -52,10 +52,32 @@ func (d *Document) explain(err error) *SyntaxError {
 		problem = "the text is not valid UTF-8; save the file as UTF-8"
 	case bytes.HasPrefix(line[indent:], []byte("\t")):
 		problem = "a tab is used for indentation, where YAML allows only spaces"
+	case bytes.HasPrefix(line[indent:], []byte("```")):
+		problem = "this is a Markdown code fence; remove it, and the one that closes it"
+	case bytes.Contains(d.Text[lines[max(index-1, 0)]:end(index)], []byte(":\u00a0")):
+		problem = `a no-break space (U+00A0) follows a colon on this line or the one above; replace it with a plain space`
+	case hasSlashComment(d.Text[d.body:end(index)]):
+		problem = "a // comment stands on or above this line, and neither JSON nor YAML has those; remove it"
 	default:
 		problem = plainWords(problem)
 	}
 	return d.syntaxError(lines[index]+indent, problem)
+}
+
+// hasSlashComment looks for a line that starts with //, in text that otherwise starts as JSON does.
+func hasSlashComment(text []byte) bool {
+	commented, opened := false, false
+	for line := range bytes.Lines(text) {
+		switch line = bytes.TrimSpace(line); {
+		case bytes.HasPrefix(line, []byte("//")):
+			commented = true
+		case len(line) > 0 && !opened && line[0] != '{':
+			return false
+		case len(line) > 0:
+			opened = true
+		}
+	}
+	return commented
 }
 
 func plainWords(problem string) string {

@@ -25,7 +25,7 @@ func Lifecycle(pass *apis.Pass, written *manifest.Node, v *apis.Version) {
 		f = pass.Errorf(diag.UnavailableAPI, at, "%s is new in Kubernetes %s, and the target is %s", v.GVK, v.Introduced, release)
 		f.Help = "name a later release with --kubernetes-version"
 	case v.OffByDefault:
-		f = pass.Warnf(diag.DisabledAPI, at, "Kubernetes %s serves %s only if it is turned on%s", release, v.GVK, removalClause(v))
+		f = pass.Warnf(diag.DisabledAPI, at, "%s is turned off by default in Kubernetes %s%s", v.GVK, release, removalClause(v))
 		f.Help = "the API server needs --runtime-config=" + v.APIVersion() + "=true, and often a feature gate"
 	default:
 		f = pass.Warnf(diag.DeprecatedAPI, at, "%s is deprecated since Kubernetes %s%s", v.GVK, v.Deprecated, removalClause(v))

@@ -136,7 +136,7 @@ func TestStructureOfVersions(t *testing.T) {
 		{"no successor", 34, object("networking.k8s.io/v1alpha1", "ClusterCIDR"),
 			"error removed-api apiVersion: networking.k8s.io/v1alpha1 ClusterCIDR was removed in Kubernetes 1.29 (delete it: nothing took its place)"},
 		{"off by default", 32, object("resource.k8s.io/v1beta1", "DeviceClass"),
-			"warning disabled-api apiVersion: Kubernetes 1.32 serves resource.k8s.io/v1beta1 DeviceClass only if it is turned on, and is removed in 1.38 (the API server needs --runtime-config=resource.k8s.io/v1beta1=true, and often a feature gate)"},
+			"warning disabled-api apiVersion: resource.k8s.io/v1beta1 DeviceClass is turned off by default in Kubernetes 1.32, and is removed in 1.38 (the API server needs --runtime-config=resource.k8s.io/v1beta1=true, and often a feature gate)"},
 		{"no such version", 34, object("apps/v2", "Deployment"), `error unknown-version apiVersion: "apps/v2" is not an API version of Deployment (did you mean apps/v1?)`},
 		{"group left out", 34, object("v1", "Deployment"), `error unknown-version apiVersion: "v1" is not an API version of Deployment (did you mean apps/v1?)`},
 		{"group cut short", 34, object("rbac.authorization/v1", "Role"), `error unknown-version apiVersion: "rbac.authorization/v1" is not an API version of Role (did you mean rbac.authorization.k8s.io/v1?)`},

@@ -75,11 +75,11 @@ func (c *Check) compile(env *cel.Env, expression *manifest.Node) (cel.Program, e
 	ast, issues := env.Compile(expression.Text)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
-		return nil, c.file.errorf(expression, "%s: %s, at %d:%d of the expression", expression.Key,
+		return nil, c.file.Errorf(expression, "%s: %s, at %d:%d of the expression", expression.Key,
 			strings.TrimSuffix(first.Message, " (in container '')"), max(first.Location.Line(), 1), max(first.Location.Column(), 0)+1)
 	}
 	if result := ast.OutputType(); result.Kind() != types.BoolKind && result.Kind() != types.DynKind {
-		return nil, c.file.errorf(expression, "%s must give true or false, not %s", expression.Key, result)
+		return nil, c.file.Errorf(expression, "%s must give true or false, not %s", expression.Key, result)
 	}
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
 	if !c.Trusted {
@@ -87,7 +87,7 @@ func (c *Check) compile(env *cel.Env, expression *manifest.Node) (cel.Program, e
 	}
 	program, err := env.Program(ast, options...)
 	if err != nil {
-		return nil, c.file.errorf(expression, "%s: %v", expression.Key, err)
+		return nil, c.file.Errorf(expression, "%s: %v", expression.Key, err)
 	}
 	return program, nil
 }

@@ -8,8 +8,7 @@
 package checkfile
 
 import (
-	"fmt"
-
+	"github.com/kconv/kconv/internal/rulefile"
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
@@ -40,12 +39,12 @@ type Check struct {
 	when, cel, schema *manifest.Node
 	message, help     template
 	entry             *manifest.Node
-	file              *file
+	file              *rulefile.File
 }
 
 // Errorf returns a fault of the check, with the file and line of its name.
 func (c *Check) Errorf(format string, args ...any) error {
-	return c.file.errorf(c.entry.Get("name"), format, args...)
+	return c.file.Errorf(c.entry.Get("name"), format, args...)
 }
 
 // fits reports whether the check's kinds include one. A kind named without a group is that kind in any group.
@@ -56,14 +55,4 @@ func (c *Check) fits(kind apis.GroupKind) bool {
 		}
 	}
 	return false
-}
-
-// A file is where checks came from.
-type file struct {
-	name string
-	doc  *manifest.Document
-}
-
-func (f *file) errorf(at *manifest.Node, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", f.name, f.doc.KeyRange(at).Start.Line, fmt.Sprintf(format, args...))
 }

@@ -47,11 +47,11 @@ func (p *Program) RunExamples(scheme *apis.Scheme) error {
 			}
 			switch findings, err := c.tryOn(scheme, example); {
 			case err != nil:
-				return c.file.errorf(example, "the %s example of %s: %v", example.Key, c.Name, err)
+				return c.file.Errorf(example, "the %s example of %s: %v", example.Key, c.Name, err)
 			case example == c.Bad && len(findings) == 0:
-				return c.file.errorf(example, "the bad example passes the check %s", c.Name)
+				return c.file.Errorf(example, "the bad example passes the check %s", c.Name)
 			case example == c.Good && len(findings) > 0:
-				return c.file.errorf(example, "the good example fails the check %s%s", c.Name, inBrackets(findings[0].Help))
+				return c.file.Errorf(example, "the good example fails the check %s%s", c.Name, inBrackets(findings[0].Help))
 			}
 		}
 	}

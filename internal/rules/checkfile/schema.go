@@ -35,17 +35,17 @@ func (c *Check) compileSchema() (*gojsonschema.Schema, error) {
 		return nil, nil
 	}
 	if c.schema.Kind != manifest.Map {
-		return nil, c.file.errorf(c.schema, "schema must be a map, not %s", c.schema.Kind)
+		return nil, c.file.Errorf(c.schema, "schema must be a map, not %s", c.schema.Kind)
 	}
 	if loop := endlessReference(c.schema); loop != nil {
-		return nil, c.file.errorf(loop, "this $ref leads back to itself without entering a property or an item")
+		return nil, c.file.Errorf(loop, "this $ref leads back to itself without entering a property or an item")
 	}
 	loader := gojsonschema.NewSchemaLoader()
 	// With detection on, the library would fetch the address in $schema.
 	loader.AutoDetect, loader.Draft = false, gojsonschema.Draft7
 	schema, err := loader.Compile(closedLoader{gojsonschema.NewBytesLoader(c.schema.AppendJSON(nil))})
 	if err != nil {
-		return nil, c.file.errorf(c.schema, "schema: %v", err)
+		return nil, c.file.Errorf(c.schema, "schema: %v", err)
 	}
 	return schema, nil
 }

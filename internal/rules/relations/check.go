@@ -79,7 +79,7 @@ func (f *finding) see(other *object, message string) *finding {
 func (c *checker) report(f *finding) { c.emit(f.Diagnostic) }
 
 // title names the object for a message.
-func (r *Record) title() string { return r.version.Kind + " " + manifest.QuoteText(r.name) }
+func (r *object) title() string { return r.version.Kind + " " + manifest.QuoteText(r.name) }
 
 func (r *object) has(member string) bool {
 	_, found := slices.BinarySearch(r.members, member)
@@ -145,19 +145,19 @@ func sharingNames(records []*Record) []*Record {
 	}
 	counts := make(map[string]int32, len(records))
 	for _, r := range records {
-		counts[r.name]++
+		counts[r.ownName()]++
 	}
 	if len(counts) == len(records) {
 		return records[:0]
 	}
-	return slices.DeleteFunc(records, func(r *Record) bool { return counts[r.name] == 1 })
+	return slices.DeleteFunc(records, func(r *Record) bool { return counts[r.ownName()] == 1 })
 }
 
 func compareIdentity(a, b *Record) int {
-	if order := strings.Compare(a.name, b.name); order != 0 {
-		return order
-	}
-	return cmp.Or(strings.Compare(a.namespace, b.namespace), strings.Compare(a.version.Kind, b.version.Kind), strings.Compare(a.version.Hub.Group, b.version.Hub.Group))
+	aNamespace, aName := a.names()
+	bNamespace, bName := b.names()
+	return cmp.Or(strings.Compare(aName, bName), strings.Compare(aNamespace, bNamespace),
+		strings.Compare(a.version.Kind, b.version.Kind), strings.Compare(a.version.Hub.Group, b.version.Hub.Group))
 }
 
 // member checks a key or a port against the nearest objects that have the name.

@@ -49,10 +49,10 @@ func (s *set) add(r *Record) {
 		s.terms = map[term][]*Record{}
 	}
 	s.all = append(s.all, r)
-	if isPlaceholder(r.namespace) {
+	if namespace, _ := r.names(); isPlaceholder(namespace) {
 		s.list(r, byNamespace, "", "")
 	} else {
-		s.list(r, byNamespace, r.namespace, "")
+		s.list(r, byNamespace, namespace, "")
 	}
 	s.list(r, byFile, r.place.file, "")
 	s.list(r, byDir, r.place.dir, "")
@@ -125,15 +125,16 @@ func (q *search) reaches(r *Record) bool {
 	if !q.from.sees(r.place) {
 		return false
 	}
-	same := cmp.Or(r.namespace, "default") == cmp.Or(q.namespace, "default")
-	maybeSame := same || r.namespace == "" || q.namespace == "" || isPlaceholder(r.namespace) || isPlaceholder(q.namespace)
+	namespace, _ := r.names()
+	same := cmp.Or(namespace, "default") == cmp.Or(q.namespace, "default")
+	maybeSame := same || namespace == "" || q.namespace == "" || isPlaceholder(namespace) || isPlaceholder(q.namespace)
 	switch q.reach {
 	case inFile:
 		return r.place == q.from && maybeSame
 	case inFolder:
 		return r.place.dir == q.from.dir && same
 	case inNamespace:
-		return r.namespace == q.namespace && q.namespace != ""
+		return namespace == q.namespace && q.namespace != ""
 	default:
 		return maybeSame
 	}
@@ -215,7 +216,7 @@ func (x *index) set(key setKey, fill func(s *set, r *Record)) *set {
 func (r *Record) nameAs(k kind) string {
 	switch {
 	case r.kind == k:
-		return r.name
+		return r.ownName()
 	case k == secretKind && r.kind == secretMakerKind:
 		return r.unpack().makes
 	}

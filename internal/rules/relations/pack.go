@@ -2,6 +2,7 @@ package relations
 
 import (
 	"encoding/binary"
+	"strings"
 )
 
 // longRecord is the packed size past which unpacking at each use would cost more than the memory that it saves.
@@ -14,28 +15,46 @@ type codec struct {
 	in        string
 }
 
-// pack fills in the record's packed form. The names become part of it, so that nothing else is held on to.
+// pack fills in the record's packed form.
 func (o *object) pack() {
-	c := codec{out: append(append(make([]byte, 0, 256), o.namespace...), o.name...)}
+	c := codec{out: make([]byte, 0, 256)}
 	c.object(o)
-	all, names := string(c.out), len(o.namespace)+len(o.name)
-	o.namespace, o.name, o.packed = all[:len(o.namespace)], all[len(o.namespace):names], all[names:]
+	o.packed = string(c.out)
 }
 
 func (r *Record) unpack() *object {
-	if r.unpacked != nil {
-		return r.unpacked
+	isLong := len(r.packed) > longRecord
+	if isLong && r.place.unpacked[r] != nil {
+		return r.place.unpacked[r]
 	}
 	o := &object{Record: r}
 	(&codec{unpacking: true, in: r.packed}).object(o)
-	if len(r.packed) > longRecord {
-		r.unpacked = o
+	if isLong {
+		if r.place.unpacked == nil {
+			r.place.unpacked = map[*Record]*object{}
+		}
+		r.place.unpacked[r] = o
 	}
 	return o
 }
 
+// names unpacks no more than the namespace and the name.
+func (r *Record) names() (namespace, name string) {
+	c := codec{unpacking: true, in: r.packed}
+	text(&c, &namespace)
+	text(&c, &name)
+	return namespace, name
+}
+
+func (r *Record) ownName() string {
+	_, name := r.names()
+	return name
+}
+
 func (c *codec) object(o *object) {
-	c.site(&o.site)
+	text(c, &o.namespace)
+	text(c, &o.name)
+	c.nameSite(o)
 	text(c, &o.template)
 	c.flag(&o.open)
 	list(c, &o.members, text)
@@ -46,6 +65,23 @@ func (c *codec) object(o *object) {
 	number(c, &o.enforces.Release)
 	text(c, &o.makes)
 	c.flag(&o.headless)
+}
+
+// nameSite leaves out the path and the line of the name where they are the usual ones.
+func (c *codec) nameSite(o *object) {
+	const usualPath, usualLead = "metadata.name", "  name: "
+	site := o.site
+	name, hasLead := strings.CutPrefix(site.Excerpt, usualLead)
+	isUsual := hasLead && name == o.name && site.Path == usualPath
+	if c.flag(&isUsual); isUsual {
+		site.Excerpt, site.Path = "", ""
+	}
+	if c.site(&site); isUsual && c.unpacking {
+		site.Excerpt, site.Path = usualLead+o.name, usualPath
+	}
+	if c.unpacking {
+		o.site = site
+	}
 }
 
 func (c *codec) site(s *Site) {

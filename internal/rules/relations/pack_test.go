@@ -13,10 +13,12 @@ func TestPackingKeepsEveryField(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var want object
 		fill(t, reflect.ValueOf(&want).Elem())
-		namespace, name := rapid.String().Draw(t, "namespace"), rapid.String().Draw(t, "name")
-		want.Record = &Record{namespace: namespace, name: name}
+		if rapid.Bool().Draw(t, "usual") {
+			want.site.Excerpt, want.site.Path = "  name: "+want.name, "metadata.name"
+		}
+		want.Record = &Record{place: &place{}}
 		want.pack()
-		if got := want.unpack(); !reflect.DeepEqual(*got, want) || got.namespace != namespace || got.name != name {
+		if got := want.unpack(); !reflect.DeepEqual(*got, want) || want.ownName() != want.name {
 			t.Errorf("got %+v\nwant %+v", *got, want)
 		}
 	})

@@ -24,12 +24,10 @@ type Record struct {
 	// place is set once the run's files are known.
 	place *place
 	// version is the one that the object is written in.
-	version         *apis.Version
-	namespace, name string
-	packed          string
-	// unpacked keeps a long record's object, which many others may ask for.
-	unpacked *object
-	kind     kind
+	version *apis.Version
+	// packed starts with the namespace and the name.
+	packed string
+	kind   kind
 	// repeatable is set if the object may be defined again in its file.
 	repeatable bool
 	// hasPods, and refers for needs or a selection, spare unpacking a record to find out.
@@ -39,6 +37,7 @@ type Record struct {
 // An object is a record that is being made, or has been unpacked.
 type object struct {
 	*Record
+	namespace, name string
 	// site is where the name is, and template the chart template that the object was rendered from.
 	site     Site
 	template string

@@ -46,8 +46,8 @@ type recorder struct {
 func NewRecord(in Input, enabled Enabled) *Record {
 	metadata := in.Metadata()
 	name, namespace := metadata.Name(), metadata.Namespace()
-	record := &Record{file: in.File, version: in.Version, name: name.Get()}
-	r := recorder{in, &object{Record: record, site: in.Locate(name.Place), template: in.Template}, enabled}
+	record := &Record{file: in.File, version: in.Version}
+	r := recorder{in, &object{Record: record, name: name.Get(), site: in.Locate(name.Place), template: in.Template}, enabled}
 	if in.Version.Namespaced {
 		r.namespace = namespace.Get()
 	}

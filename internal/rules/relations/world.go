@@ -11,6 +11,8 @@ type place struct {
 	// world names the environments that the file's path leads through, each followed by a slash.
 	// Objects see each other if one's world starts with the other's, so a base, whose world is "", is seen by all.
 	world string
+	// unpacked keeps the objects of the file's long records, which many others may ask for.
+	unpacked map[*Record]*object
 }
 
 func (p *place) sees(other *place) bool {
@@ -50,7 +52,8 @@ func rivalFolders(records []*Record) map[string]bool {
 		if r.kind == otherKind || r.kind == secretMakerKind || r.kind == namespaceKind || r.kind == patchKind || r.repeatable {
 			continue
 		}
-		id := identity{r.kind, r.namespace, r.name}
+		namespace, name := r.names()
+		id := identity{r.kind, namespace, name}
 		if other := previous[id]; other != nil {
 			a, b := *r.file, *other.file
 			if a, b = branch(a, b), branch(b, a); a != "" && b != "" {
