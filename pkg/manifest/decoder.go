@@ -81,7 +81,7 @@ func (s *sharedDecoder) decode(text []byte) (*yaml.Node, error) {
 	}
 	*s.feed = feed{opening: separator + "\n", text: withLastLineEnded(text)}
 	var document yaml.Node
-	if err := s.decoder.Decode(&document); err != nil {
+	if err := s.decoder.Decode(&document); err != nil || !reachesTheEnd(document.Content[0]) {
 		s.decoder = nil
 		return decodeAlone(text)
 	}
@@ -91,6 +91,11 @@ func (s *sharedDecoder) decode(text []byte) (*yaml.Node, error) {
 		s.decoder = nil
 	}
 	return root, nil
+}
+
+// reachesTheEnd reports whether a root is a block map at the margin. Text could follow any other, unseen.
+func reachesTheEnd(root *yaml.Node) bool {
+	return root.Kind == yaml.MappingNode && root.Style&yaml.FlowStyle == 0 && root.Content[0].Column == 1
 }
 
 // startsLine reports whether a mark may stand at the start of a line, as YAML counts lines.

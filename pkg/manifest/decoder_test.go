@@ -33,6 +33,7 @@ func TestParserReadsAsParseDoes(t *testing.T) {
 	for _, text := range []string{
 		"a: &x 1\n", "b: *x\n", // an anchor ends with its document
 		"a: 1\n...\nb: 2\n", "a: 1\r---\rb: 2\n", "a: 1\u2028---\u2028b: 2\n", "a: 1\n%YAML 1.1\n",
+		"  a: 1\nb: 2\n", "''00", "# flow\n{a: 1}\nb: 2\n", "&x\n  a: 1\nb: 2\n", // text after the root
 		"a: [1,\n", "a: \"open\n", "a: |+\n  kept\n\n", "a: |\n  no end", "# only a comment\n", "\ufeff\ufeffa: 1\n", "? a\n",
 	} {
 		checkSharedReading(t, &parser, []byte(text))
