@@ -17,7 +17,7 @@ func decodeAlone(text []byte) (*yaml.Node, error) {
 	if len(text) == 0 {
 		return nil, nil
 	}
-	text = withLastLineEnded(text)
+	text = asKubectlLines(text)
 	if hasIdleTab(text) {
 		// Around comments the parser lets tabs pass that kubectl's refuses, so that one is asked.
 		if err := yamlv2.Unmarshal(text, &skippedValue{}); err != nil {
@@ -37,8 +37,15 @@ func decodeAlone(text []byte) (*yaml.Node, error) {
 	return documents[0].Content[0], nil
 }
 
-// withLastLineEnded does as kubectl does, which adds a line break to a block scalar there.
-func withLastLineEnded(text []byte) []byte {
+// doubledBreak is what becomes of CRLF in a file whose line ends are converted twice.
+const doubledBreak = "\r\r\n"
+
+// asKubectlLines changes text as kubectl does by reading it line by line, which shows in a scalar of several lines:
+// the last line is ended, and one CR goes from the end of each.
+func asKubectlLines(text []byte) []byte {
+	if bytes.Contains(text, []byte(doubledBreak)) {
+		text = bytes.ReplaceAll(text, []byte(doubledBreak), []byte("\r\n"))
+	}
 	if bytes.HasSuffix(text, []byte("\n")) {
 		return text
 	}
@@ -79,7 +86,7 @@ func (s *sharedDecoder) decode(text []byte) (*yaml.Node, error) {
 		s.feed, s.served = &feed{}, 0
 		s.decoder = yaml.NewDecoder(s.feed)
 	}
-	*s.feed = feed{opening: separator + "\n", text: withLastLineEnded(text)}
+	*s.feed = feed{opening: separator + "\n", text: asKubectlLines(text)}
 	var document yaml.Node
 	if err := s.decoder.Decode(&document); err != nil || !reachesTheEnd(document.Content[0]) {
 		s.decoder = nil

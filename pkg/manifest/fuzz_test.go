@@ -12,7 +12,7 @@ func addSeeds(add func(text []byte, seed uint64)) {
 			add([]byte(text), seed)
 		}
 	}
-	for _, text := range []string{"a: ! 1\n", "? - a\n: b\n", "a: &x {b: 1}\nc: {<<: [*x]}\n", "{\"a\":1}{\"b\":2}", "a: b\n...\n", "- [a: , ? b]\n"} {
+	for _, text := range []string{"a: ! 1\n", "? - a\n: b\n", "a: &x {b: 1}\nc: {<<: [*x]}\n", "{\"a\":1}{\"b\":2}", "a: b\n...\n", "- [a: , ? b]\n", "a: |\r\r\n  x\r\r\n  y\r\r\n"} {
 		add([]byte(text), 0)
 	}
 }
@@ -62,6 +62,7 @@ func hasRivals(doc *Document) bool {
 
 // FuzzRewrite allows a refusal, but no edit that means something else or loses a comment.
 func FuzzRewrite(f *testing.F) {
+	f.Add([]byte("{003c\": \"no\",\n\t\"k1\": \"\u0085\"\n}"), uint64(120)) // the edit makes it JSON
 	addSeeds(func(text []byte, seed uint64) { f.Add(text, seed) })
 	f.Fuzz(func(t *testing.T, text []byte, seed uint64) {
 		chunks := Split(text)

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"sort"
 
 	yaml "go.yaml.in/yaml/v3"
@@ -117,6 +118,9 @@ func breakLength(text []byte, at int) int {
 	case '\n':
 		return 1
 	case '\r':
+		if bytes.HasPrefix(text[at:], []byte(doubledBreak)) {
+			return len(doubledBreak)
+		}
 		if len(rest) > 1 && rest[1] == '\n' {
 			return 2
 		}

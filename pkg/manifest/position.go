@@ -127,7 +127,7 @@ func (d *Document) parserLines() []int {
 		for i := d.body; i < len(text); i++ {
 			switch c := text[i]; {
 			case c > '\r' && c < 0x85:
-			case c == '\n', c == '\r' && !bytes.HasPrefix(text[i:], []byte("\r\n")),
+			case c == '\n', c == '\r' && !bytes.HasPrefix(text[i:], []byte("\r\n")) && !bytes.HasPrefix(text[i:], []byte(doubledBreak)),
 				c == 0x85 && bytes.HasSuffix(text[:i+1], []byte("\u0085")),
 				c == 0xa8 && bytes.HasSuffix(text[:i+1], []byte("\u2028")),
 				c == 0xa9 && bytes.HasSuffix(text[:i+1], []byte("\u2029")):

@@ -83,6 +83,13 @@ func endsJustAfterJSON(text []byte) bool {
 	return (len(chunks) == 2 && chunks[0].JSON && isShort(chunks[1].Text)) || (isShort(text) && bytes.Contains(text, []byte("{")))
 }
 
+// scalarFollowsJSON reports whether YAML that starts as a JSON value does, as in "a": 1, follows JSON with no separator.
+// kubectl then takes the whole stream for JSON, and refuses it.
+func scalarFollowsJSON(text []byte) bool {
+	chunks := Split(text)
+	return len(chunks) > 1 && chunks[0].JSON && !chunks[1].JSON && json.NewDecoder(bytes.NewReader(chunks[1].Text)).Decode(&skippedValue{}) == nil
+}
+
 // disagreement says how the reader differs from kubectl's on a stream, or returns "".
 func disagreement(text []byte) string {
 	got, err := readAll(text)
@@ -91,7 +98,7 @@ func disagreement(text []byte) string {
 	switch {
 	case err != nil && syntaxErr == nil:
 		return fmt.Sprintf("%v is no SyntaxError", err)
-	case hasOddSeparator(text), endsJustAfterJSON(text):
+	case hasOddSeparator(text), endsJustAfterJSON(text), scalarFollowsJSON(text):
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && slices.ContainsFunc(want, func(n *Node) bool { return n.Kind != Map }):
 		// Past its reader, kubectl refuses a JSON stream that holds anything but objects.
 	case err != nil && (wantErr != nil || syntaxErr.Limit || kubectlDropsText(text)):

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -41,7 +43,9 @@ func (d *Document) Rewrite(target *Node) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := verify(text[d.body:], d.JSON, target); err != nil {
+	// An edit can turn YAML in braces into JSON, and at the start of a file kubectl then reads it as that.
+	isJSON := d.JSON || (d.Line == 1 && d.Root.Kind == Map && json.Valid(text))
+	if err := verify(text[d.body:], isJSON, target); err != nil {
 		return nil, err
 	}
 	return text, nil
@@ -65,7 +69,7 @@ func (d *Document) edit(target *Node) ([]byte, error) {
 	e.root(l.plan(target, d.Root))
 	if unended && bytes.HasSuffix(e.out, []byte(lineBreak[len(lineBreak)-1:])) {
 		// An empty last line keeps its end: it may belong to a block scalar.
-		if trimmed := bytes.TrimSuffix(e.out[:len(e.out)-1], []byte("\r")); !bytes.HasSuffix(trimmed, []byte("\n")) {
+		if trimmed := bytes.TrimSuffix(e.out[:len(e.out)-1], []byte(cmp.Or(lineBreak[:len(lineBreak)-1], "\r"))); !bytes.HasSuffix(trimmed, []byte("\n")) {
 			return trimmed, nil
 		}
 	}
@@ -74,6 +78,8 @@ func (d *Document) edit(target *Node) ([]byte, error) {
 
 func firstLineBreak(text []byte) string {
 	switch i := bytes.IndexByte(text, '\n'); {
+	case bytes.HasSuffix(text[:i+1], []byte(doubledBreak)):
+		return doubledBreak
 	case i > 0 && text[i-1] == '\r':
 		return "\r\n"
 	case i < 0 && bytes.IndexByte(text, '\r') >= 0:

@@ -275,6 +275,7 @@ b:
 		{"a blank line is not lost", "a: 1\n\nb: 2\nc: 3\n", remove("b"), "a: 1\n\nc: 3\n"},
 		{"a value on the next line", "a:\n  old\nb: 1\n", set("", "a", "new"), "a:\n  new\nb: 1\n"},
 		{"an explicit key", "? a\n: 1\n? b\nc: 2\n", all(set("", "a", "3"), set("", "b", "4")), "? a\n: 3\nb: 4\nc: 2\n"},
+		{"line ends that were converted twice", "a: |+\r\r\n  x\r\r\n  y\r\r\nb: 1\r\r\n", set("", "c", "2"), "a: |+\r\r\n  x\r\r\n  y\r\r\nb: 1\r\r\nc: 2\r\r\n"},
 		{"a duplicate key stays", "a: 1\na: 2\nb: 3\n", set("", "b", "4"), "a: 1\na: 2\nb: 4\n"},
 		{"an end marker stays last", "a: 1\n...\n", set("", "b", "2"), "a: 1\nb: 2\n...\n"},
 	})

@@ -14,16 +14,14 @@ import (
 )
 
 // verify checks that kubectl reads text as the target. It shares no code with the reader or the editor
-// until it comes to numbers, so that a fault in either is caught.
+// but for line ends and numbers, so that a fault in either is caught.
 func verify(text []byte, isJSON bool, target *Node) error {
 	var decoded any
 	if !isJSON {
 		if bytes.Contains(text, []byte("\n"+separator)) {
 			return errors.New("the edited text would be split into two documents")
 		}
-		if !bytes.HasSuffix(text, []byte("\n")) {
-			text = append(text[:len(text):len(text)], '\n')
-		}
+		text = asKubectlLines(text)
 		// kubectl decodes with this library and then turns the result into JSON.
 		// That second step changes only odd keys and numbers, so it is spared if there are none.
 		if yamlv2.Unmarshal(text, &decoded) == nil && difference(decoded, target) == nil {
