@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	yamlv2 "go.yaml.in/yaml/v2"
@@ -101,6 +102,8 @@ func disagreement(text []byte) string {
 	case hasOddSeparator(text), endsJustAfterJSON(text), scalarFollowsJSON(text):
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && slices.ContainsFunc(want, func(n *Node) bool { return n.Kind != Map }):
 		// Past its reader, kubectl refuses a JSON stream that holds anything but objects.
+	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
+		// In looking for JSON, kubectl skips kinds of space at the very start that YAML forbids.
 	case err != nil && (wantErr != nil || syntaxErr.Limit || kubectlDropsText(text)):
 		// Text that kubectl drops in silence is refused on purpose.
 	case err != nil:

@@ -66,10 +66,8 @@ func (w *writer) pad(width int) {
 // newline ends the line as the one before it ends.
 func (w *writer) newline() {
 	lineBreak := w.lineBreak
-	if i := bytes.LastIndexByte(w.out, '\n'); i > 0 && w.out[i-1] == '\r' {
-		lineBreak = "\r\n"
-	} else if i >= 0 {
-		lineBreak = "\n"
+	if i := bytes.LastIndexByte(w.out, '\n'); i >= 0 {
+		lineBreak = firstLineBreak(w.out[max(i+1-len(doubledBreak), bytes.LastIndexByte(w.out[:i], '\n')+1):])
 	}
 	w.out, w.inComment = append(w.out, lineBreak...), false
 }
