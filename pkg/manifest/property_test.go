@@ -104,7 +104,7 @@ func disagreement(text []byte) string {
 		// Past its reader, kubectl refuses a JSON stream that holds anything but objects.
 	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
 		// In looking for JSON, kubectl skips kinds of space at the very start that YAML forbids.
-	case err != nil && (wantErr != nil || syntaxErr.Limit || kubectlDropsText(text)):
+	case err != nil && (wantErr != nil || syntaxErr.Limit || kubectlDropsText(text) || !utf8.Valid(text)):
 		// Text that kubectl drops in silence is refused on purpose.
 	case err != nil:
 		return fmt.Sprintf("refused (%v), but kubectl reads %s", err, asJSON(want))

@@ -1,0 +1,4 @@
+ingress:
+  enabled: true
+port: 8080
+strategy: {}
