@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kconv/kconv/internal/migrate"
 	"github.com/kconv/kconv/internal/report"
 	"github.com/kconv/kconv/pkg/convert"
 	"github.com/kconv/kconv/pkg/kconv"
@@ -45,6 +46,8 @@ Manifests go to standard output, unless --write, --diff or --check is given.`,
 	addChoice(cmd, &c.given.Syntax, "output", "o", "syntax to print in (default: each document's own)", string(kconv.YAML), string(kconv.JSON))
 	addChoice(cmd, &c.given.Defaults, "defaults", "", "keep the old version's defaults, adopt the new one's, or write all out",
 		string(convert.KeepDefaults), string(convert.AdoptDefaults), string(convert.AllDefaults))
+	complete(cmd, "migrate", migrate.BuiltinSets)
+	complete(cmd, "output-version", apiVersionNames)
 	cmd.MarkFlagsMutuallyExclusive("write", "diff", "check", "output")
 
 	flags.StringSliceVarP(&c.filenames, "filename", "f", nil, "a `PATH`, as kubectl-convert takes it")

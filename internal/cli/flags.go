@@ -126,3 +126,12 @@ func releaseNames() []string {
 	}
 	return names
 }
+
+func apiVersionNames() []string {
+	var names []string
+	for _, version := range apis.BuiltinVersions() {
+		names = append(names, version.APIVersion())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -49,6 +49,11 @@ func (o *object) diagnose(f *apis.Finding) diag.Diagnostic {
 	if !o.secret {
 		d.Excerpt, d.ExcerptIndent = excerpt(o.Document, manifest.Position{Line: d.Line, Column: d.Column})
 	}
+	// A slip such as {password:hunter2} makes a key, with no value, of what was meant as one.
+	if key := f.At.Raw(); key.Within(manifest.Sensitive) && !key.IsSet() && f.OnKey && key.Source != nil {
+		d.Message = strings.ReplaceAll(d.Message, manifest.QuoteText(key.Key), "(not shown)")
+		d.Path = key.Source.Parent.PathFrom(o.written)
+	}
 	return d
 }
 

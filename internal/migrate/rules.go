@@ -69,6 +69,13 @@ func (r *Rules) CheckSets(names []string) error {
 	return nil
 }
 
+// BuiltinSets returns the names of the sets that ship with kconv.
+func BuiltinSets() []string {
+	var r Rules
+	_ = r.AddBuiltin() // the tests read them all
+	return slices.Sorted(slices.Values(r.sets))
+}
+
 // ascent returns the rules that lead from a version to its hub.
 func (r *Rules) ascent(from apis.GVK) []*rule {
 	var path []*rule

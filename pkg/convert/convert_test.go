@@ -112,6 +112,11 @@ func TestDoubtfulValues(t *testing.T) {
 		},
 		{name: "a placeholder that decides a default", in: oldDeployment + `spec: {strategy: {type: "${S}"}, ` + pods + "}", reports: []string{"error manual-conversion spec.strategy.type", "filled in later"}},
 		{name: "a faulty value that hides a default", in: oldDeployment + "spec: {strategy: Recreate, " + pods + "}", reports: []string{"error manual-conversion spec.strategy", "not valid"}},
+		{
+			name: "a faulty value that decides nothing is carried",
+			in:   "apiVersion: batch/v1beta1, kind: CronJob, spec: {schedule: {every: day}, jobTemplate: {metadata: {labels: {a: {b: c}}}}}",
+			out:  "apiVersion: batch/v1, kind: CronJob, spec: {schedule: {every: day}, jobTemplate: {metadata: {labels: {a: {b: c}}}}}",
+		},
 		{name: "a placeholder for the labels", in: oldDeployment + `spec: {template: {metadata: {labels: "${L}"}}}`, reports: []string{"error manual-conversion spec.template.metadata.labels"}},
 		{name: "a placeholder for a port", in: oldIngress + `spec: {backend: {serviceName: a, servicePort: "${P}"}}`, reports: []string{"error manual-conversion spec.backend.servicePort"}},
 		{name: "a placeholder for what must move", in: oldIngress + `spec: {rules: "${R}"}`, reports: []string{"error manual-conversion spec.rules"}},

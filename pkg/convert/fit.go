@@ -10,7 +10,8 @@ import (
 
 // fit checks a converted tree against the target's type, so that no field is lost and no unknown one wakes up.
 func (c *conversion) fit(n *manifest.Node, t *apis.Type) {
-	if t == nil || len(n.Children) == 0 {
+	// What is inside a value of the wrong type is no field, and is carried as it is.
+	if t == nil || len(n.Children) == 0 || n.Is(manifest.Faulty) {
 		return
 	}
 	if t = resolve(t, n); t.Shape != apis.Struct {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,9 +69,12 @@ func kubectlDropsText(text []byte) bool {
 	})
 }
 
-// hasOddSeparator looks for a "---" line that YAML would not take for one. kubectl does, except at the very start.
+// separatorAfterOddBreak is a separator for YAML, and none for kubectl.
+var separatorAfterOddBreak = regexp.MustCompile("[\r\u0085\u2028\u2029]---")
+
+// hasOddSeparator looks for a "---" line that only one of YAML and kubectl takes for one. Such a line matters at the very start.
 func hasOddSeparator(text []byte) bool {
-	return slices.ContainsFunc(Split(text), func(chunk Chunk) bool {
+	return (bytes.HasPrefix(text, []byte(separator)) && separatorAfterOddBreak.Match(text)) || slices.ContainsFunc(Split(text), func(chunk Chunk) bool {
 		line, _, _ := bytes.Cut(chunk.Text, []byte("\n"))
 		rest, found := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\r")), []byte(separator))
 		return found && len(rest) > 0 && (rest[0] != ' ' || !isPrintable(string(rest), ""))
