@@ -8,7 +8,9 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	servervalidation "k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/kconv/kconv/pkg/apis"
 	"github.com/kconv/kconv/pkg/apis/view"
@@ -181,6 +183,8 @@ func (c *crdCheck) checkForRelease(schema *manifest.Node, rulesCompile bool) {
 			if rulesCompile && c.pass.Release >= rulesSince {
 				c.environments.check(c.pass, keyword)
 			}
+		case "format":
+			c.checkFormat(keyword)
 		case "items", "additionalProperties":
 			c.checkForRelease(keyword, rulesCompile)
 		case "properties":
@@ -188,5 +192,19 @@ func (c *crdCheck) checkForRelease(schema *manifest.Node, rulesCompile bool) {
 				c.checkForRelease(property, rulesCompile)
 			}
 		}
+	}
+}
+
+// formatWarningSince is the first release that warns of a string's format that it does not know.
+const formatWarningSince apis.Release = 34
+
+func (c *crdCheck) checkFormat(format *manifest.Node) {
+	if c.pass.Release < formatWarningSince || format.Str() == "" || format.Parent.Get("type").Str() != "string" {
+		return
+	}
+	schema := &spec.Schema{SchemaProps: spec.SchemaProps{Type: []string{"string"}, Format: format.Text}}
+	if len(servervalidation.GetUnrecognizedFormats(schema, compatibilityVersion(c.pass.Release))) > 0 {
+		c.pass.Warnf(diag.ServerWarning, view.Of(format), "the server knows no format %s for a string, so it checks nothing", format.Quote()).
+			Helpf("correct it, or remove it")
 	}
 }

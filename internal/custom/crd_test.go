@@ -41,6 +41,8 @@ func TestCRDs(t *testing.T) {
 		{"default", poolCRD("{type: integer, maximum: 1, default: 2}", ""), "SPEC.default: default 2 does not fit its own schema", 34},
 		{"selection in an unreadable schema", poolCRD("{type: string, id: a}", "selectableFields: [{jsonPath: .spec}]"), "SPEC.id: id is not supported in a CRD", 34},
 		{"rule names no random type", rule("self.size() > 0"), "SPEC.x-kubernetes-validations[0].rule: the expression does not compile: found no matching overload for 'size' applied to 'self.()'", 34},
+		{"unknown format", poolCRD("{type: string, format: data-time}", ""), `SPEC.format: the server knows no format "data-time"`, 34},
+		{"unknown format before the warning", poolCRD("{type: string, format: data-time}", ""), "", 33},
 		{"function in time", rule("isSemver('1.0.0')"), "", 34},
 		{"function too new", rule("isSemver('1.0.0')"), `SPEC.x-kubernetes-validations[0].rule: the expression uses "isSemver", which Kubernetes 1.33 does not offer`, 33},
 		{"v1beta1 needs no schema", beta + "}}", "", 21},

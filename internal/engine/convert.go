@@ -201,6 +201,9 @@ func (c *conversion) leave(reasons []*apis.Finding) {
 func (c *conversion) settle() {
 	b := c.batch
 	c.count()
+	if c.Outcome == convert.Converted && !c.isPatch {
+		c.findings = c.excused(c.findings) // its errors were there before, and an overlay may mend them
+	}
 	c.report(c.results(c.findings))
 	output := c.version
 	switch c.Outcome {

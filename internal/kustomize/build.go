@@ -67,6 +67,7 @@ type builder struct {
 	selected []*step
 	// lenient marks as unknown what a replacement or a var fills in, rather than changing it.
 	lenient bool
+	vars    map[string]bool
 	// replacesLists merges no list, as kustomize does for a version that it has no schema for.
 	replacesLists bool
 	deleted       bool
@@ -144,8 +145,11 @@ func (b *builder) overwrite(paths *manifest.Node) {
 }
 
 func (b *builder) rename(k *manifest.Node) {
-	if namespace := k.Get("namespace").Str(); namespace != "" {
+	if namespace := folded(k, "namespace").Str(); namespace != "" {
 		b.namespaces = append(b.namespaces, namespace)
+		if b.lenient {
+			b.fillReferences(namespace)
+		}
 		// The last of these exists only in apiextensions.k8s.io/v1, so conversion brings it within reach.
 		for _, path := range []string{"metadata/namespace", "spec/conversion/webhook/clientConfig/service/namespace"} {
 			for _, n := range slashPath(path).reach(b.root, false) {
@@ -153,7 +157,7 @@ func (b *builder) rename(k *manifest.Node) {
 			}
 		}
 	}
-	prefix, suffix := k.Get("namePrefix").Str(), k.Get("nameSuffix").Str()
+	prefix, suffix := folded(k, "namePrefix").Str(), folded(k, "nameSuffix").Str()
 	if name := b.root.Dig("metadata", "name"); prefix+suffix != "" && name.Str() != "" &&
 		!slices.Contains([]string{"CustomResourceDefinition", "APIService", "Namespace"}, b.gvk.Kind) {
 		name.Text = prefix + name.Text + suffix
@@ -163,19 +167,45 @@ func (b *builder) rename(k *manifest.Node) {
 
 // markFilledIn flags the values that hold a var, and the images that are renamed.
 func (b *builder) markFilledIn(layers build) {
+	var images []*manifest.Node
 	for _, k := range layers {
-		images := k.Root.Get("images").Items()
-		if len(k.vars)+len(images) == 0 {
-			continue
+		images = append(images, folded(k.Root, "images").Items()...)
+	}
+	b.root.Walk(func(n *manifest.Node) bool {
+		renamed := func(image *manifest.Node) bool { return image.Get("name").Str() == n.Text }
+		if b.usesVar(n.Text) || (n.Key == "image" && slices.ContainsFunc(images, renamed)) {
+			n.Flags |= manifest.Unknown
 		}
-		b.root.Walk(func(n *manifest.Node) bool {
-			usesVar := func(name string) bool { return strings.Contains(n.Text, "$("+name+")") }
-			renamed := func(image *manifest.Node) bool { return n.Key == "image" && image.Get("name").Str() == n.Text }
-			if (strings.Contains(n.Text, "$(") && slices.ContainsFunc(k.vars, usesVar)) || slices.ContainsFunc(images, renamed) {
-				n.Flags |= manifest.Unknown
-			}
-			return true
-		})
+		return true
+	})
+}
+
+func (b *builder) usesVar(text string) bool {
+	for {
+		_, rest, found := strings.Cut(text, "$(")
+		if name, _, _ := strings.Cut(rest, ")"); !found || b.vars[name] {
+			return found
+		}
+		text = rest
+	}
+}
+
+// fillReferences gives a namespace to the references that name none. kustomize does so for those
+// whose target is in the build, which is not followed here.
+func (b *builder) fillReferences(namespace string) {
+	var references []*manifest.Node
+	switch b.gvk.Kind {
+	case "ClusterRoleBinding":
+		references = slices.DeleteFunc(slices.Clone(b.root.Get("subjects").Items()), func(n *manifest.Node) bool { return n.Get("kind").Str() != "ServiceAccount" })
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		references = slashPath("webhooks/clientConfig/service").reach(b.root, false)
+	case "APIService":
+		references = slashPath("spec/service").reach(b.root, false)
+	}
+	for _, reference := range references {
+		if reference.Kind == manifest.Map && reference.Get("namespace").Str() == "" {
+			reference.Set("namespace", manifest.NewString(namespace))
+		}
 	}
 }
 
@@ -187,7 +217,7 @@ func (x *Index) Finished(scheme *apis.Scheme, path string, object *manifest.Node
 			if len(layers.top().parents) > 0 {
 				continue
 			}
-			b := builder{scheme: scheme, lenient: true}
+			b := builder{scheme: scheme, lenient: true, vars: x.vars}
 			if b.run(layers, object); !b.deleted && !yield(b.root) {
 				return
 			}

@@ -32,6 +32,8 @@ type Index struct {
 	sources map[string][]*source
 	// homes leads from the root of a written tree to its document.
 	homes map[*manifest.Node]*source
+	// vars holds the name of every var. One reaches the whole build that it is part of, not only what lies below it.
+	vars map[string]bool
 
 	mutex  sync.Mutex
 	builds map[string][]build
@@ -47,7 +49,6 @@ type kustomization struct {
 	// before and after are the steps that run before and after its names and labels are applied.
 	before, after           []*step
 	beforeIndex, afterIndex stepIndex
-	vars                    []string
 }
 
 // A source is a document that the index has read.
@@ -63,7 +64,7 @@ type source struct {
 func NewIndex(disk discover.Disk, files []*discover.File) *Index {
 	x := &Index{
 		disk: disk, names: map[string]string{}, users: map[string][]*kustomization{}, patches: map[string]bool{},
-		sources: map[string][]*source{}, homes: map[*manifest.Node]*source{}, builds: map[string][]build{},
+		sources: map[string][]*source{}, homes: map[*manifest.Node]*source{}, builds: map[string][]build{}, vars: map[string]bool{},
 	}
 	byDir := map[string]*kustomization{}
 	for _, file := range files {
@@ -91,7 +92,7 @@ func NewIndex(disk discover.Disk, files []*discover.File) *Index {
 
 func (x *Index) link(k *kustomization, byDir map[string]*kustomization) {
 	for _, field := range []string{"bases", "resources", "components"} {
-		for _, entry := range k.Root.Get(field).Items() {
+		for _, entry := range folded(k.Root, field).Items() {
 			path := x.resolve(k.dir, entry)
 			switch child := byDir[path]; {
 			case child != nil:

@@ -11,11 +11,11 @@ type labelField struct {
 
 // label applies a kustomization's labels and commonLabels.
 func (b *builder) label(k *manifest.Node) {
-	for _, entry := range k.Get("labels").Items() {
+	for _, entry := range folded(k, "labels").Items() {
 		selectors := entry.Get("includeSelectors").Bool()
 		b.addLabels(entry.Get("pairs"), selectors || entry.Get("includeTemplates").Bool(), selectors)
 	}
-	b.addLabels(k.Get("commonLabels"), true, true)
+	b.addLabels(folded(k, "commonLabels"), true, true)
 }
 
 func (b *builder) addLabels(pairs *manifest.Node, templates, selectors bool) {

@@ -43,31 +43,31 @@ func (s *step) written() *manifest.Node {
 // readSteps lists a kustomization's steps in the order in which kustomize runs them.
 func (x *Index) readSteps(k *kustomization) {
 	for _, field := range []string{"patchesStrategicMerge", "patches"} {
-		for _, entry := range k.Root.Get(field).Items() {
+		for _, entry := range folded(k.Root, field).Items() {
 			k.before = append(k.before, x.patchSteps(k.dir, entry)...)
 		}
 	}
-	for _, entry := range k.Root.Get("patchesJson6902").Items() {
+	for _, entry := range folded(k.Root, "patchesJson6902").Items() {
 		k.after = append(k.after, x.patchSteps(k.dir, entry)...)
 	}
-	k.after = append(k.after, x.replacementSteps(k.dir, k.Root.Get("replacements"))...)
-	for _, entry := range k.Root.Get("transformers").Items() {
+	k.after = append(k.after, x.replacementSteps(k.dir, folded(k.Root, "replacements"))...)
+	for _, entry := range folded(k.Root, "transformers").Items() {
 		for _, transformer := range x.fileOrInline(k.dir, entry) {
 			k.after = append(k.after, x.transformerSteps(k.dir, transformer.Root)...)
 		}
 	}
-	for _, entry := range k.Root.Get("vars").Items() {
-		k.vars = append(k.vars, entry.Get("name").Str())
+	for _, entry := range folded(k.Root, "vars").Items() {
+		x.vars[entry.Get("name").Str()] = true
 		if target := folded(entry, "objref"); target != nil {
 			k.after = append(k.after, &step{action: readField, selector: target, body: folded(folded(entry, "fieldref"), "fieldpath")})
 		}
 	}
-	for _, entry := range k.Root.Get("configurations").Items() {
+	for _, entry := range folded(k.Root, "configurations").Items() {
 		for _, configuration := range x.read(x.resolve(k.dir, entry)) {
 			k.after = append(k.after, fieldSpecSteps(configuration.Root)...)
 		}
 	}
-	k.after = append(k.after, fieldSpecSteps(k.Root.Get("labels"))...)
+	k.after = append(k.after, fieldSpecSteps(folded(k.Root, "labels"))...)
 }
 
 // folded returns a map's entry whatever the case of its key, as kustomize reads its own fields.

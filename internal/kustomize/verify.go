@@ -178,7 +178,7 @@ func (p *planner) describe(layers build, b *builder) string {
 	var lines []string
 	for _, k := range layers {
 		for _, key := range []string{"commonLabels", "labels"} {
-			if entry := k.Root.Get(key); entry.IsSet() {
+			if entry := folded(k.Root, key); entry.IsSet() {
 				lines = append(lines, p.line(entry))
 			}
 		}

@@ -20,7 +20,7 @@ func podResources(spec core.PodSpec) {
 	if own.Limits().Len()+own.Requests().Len() == 0 {
 		return
 	}
-	limits := containerTotals(spec, core.ResourceRequirements.Limits)
+	limits := ContainerTotals(spec, core.ResourceRequirements.Limits)
 	for _, name := range sortedNames(limits) {
 		if isHugePages(name) && !own.Requests().Has(name) {
 			defaultAmount(own.Limits(), name, limits[name], spec)
@@ -29,7 +29,7 @@ func podResources(spec core.PodSpec) {
 	if own.Limits().Len() == 0 {
 		return
 	}
-	requests := containerTotals(spec, core.ResourceRequirements.Requests)
+	requests := ContainerTotals(spec, core.ResourceRequirements.Requests)
 	for _, name := range [...]string{"cpu", "memory"} {
 		if total, ok := requests[name]; ok {
 			defaultAmount(own.Requests(), name, total, spec)
@@ -57,14 +57,15 @@ func defaultAmount(list view.Map[view.Quantity], name string, total quantity.Qua
 	list.At(name).ForceDefault(value)
 }
 
-// containerTotals returns the most that a pod's containers need at one time: sidecars run beside
+// ContainerTotals returns the most that a pod's containers need at one time: sidecars run beside
 // whatever starts after them, and other init containers run alone.
-func containerTotals(spec core.PodSpec, listOf func(core.ResourceRequirements) view.Map[view.Quantity]) amounts {
+func ContainerTotals(spec core.PodSpec, listOf func(core.ResourceRequirements) view.Map[view.Quantity]) map[string]quantity.Quantity {
 	running, peak := amounts{}, amounts{}
 	start := func(c core.Container, keepsRunning bool) {
 		for name, amount := range listOf(c.Resources()).All() {
-			sum := running[name].DeepCopy()
-			sum.Add(amount.Get())
+			sum := amount.Get()
+			sum.RoundUp(quantity.Milli) // as it is stored
+			sum.Add(running[name])
 			if keepsRunning {
 				running[name] = sum
 			}

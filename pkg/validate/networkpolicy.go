@@ -1,6 +1,9 @@
 package validate
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/networking"
 )
@@ -62,9 +65,17 @@ func (c checker) portSpan(first view.IntOrString, last view.Int) {
 func (c checker) ipBlock(block networking.IPBlock) {
 	whole, wholeOK := c.cidr(block.CIDR())
 	for value := range block.Except().Values() {
-		if part, ok := c.cidr(value); ok && wholeOK && (!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
+		if part, ok := c.cidr(value); ok && wholeOK && (!whole.Contains(part.Addr()) || writtenBits(value) <= writtenBits(block.CIDR())) {
 			because(c.invalid(value.Place, "is not a part of %s", describe(block.CIDR().Place)), block.CIDR().Place).
 				Helpf("use a smaller range inside it")
 		}
 	}
+}
+
+// writtenBits returns the number after a range's slash. The server compares those, even if only one range is
+// spelt as IPv6.
+func writtenBits(cidr view.String) int {
+	_, suffix, _ := strings.Cut(cidr.Get(), "/")
+	bits, _ := strconv.Atoi(suffix) // the range has been read already
+	return bits
 }

@@ -1,10 +1,9 @@
 package validate
 
 import (
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/kconv/kconv/pkg/apis/view"
 	"github.com/kconv/kconv/pkg/apis/view/core"
+	"github.com/kconv/kconv/pkg/defaults"
 	"github.com/kconv/kconv/pkg/diag"
 	"github.com/kconv/kconv/pkg/manifest"
 )
@@ -154,36 +153,11 @@ func (p *podChecker) coversContainers(own resourceList, noun string, pick func(c
 	if own.Len() == 0 {
 		return
 	}
-	peak := peakUse(p.spec, pick)
+	peak := defaults.ContainerTotals(p.spec, pick)
 	for name, amount := range own.All() {
-		if needed := peak[name]; amount.IsWritten() && applies(name) && !podResource(name).found() && needed.Cmp(storedAmount(amount)) > 0 {
+		if needed := peak[name]; !amount.Raw().Is(manifest.Defaulted) && applies(name) && !podResource(name).found() && needed.Cmp(storedAmount(amount)) > 0 {
 			p.Errorf(diag.ConflictingFields, amount, "the pod's %s %s %s is below the %s that its containers add up to", name, noun, amount.Quote(), needed.String()).
 				Helpf("raise it, or lower the containers' %ss", noun)
 		}
 	}
-}
-
-// peakUse returns the most of each resource that a pod's containers need at one time. Sidecars keep running,
-// while other init containers take turns.
-func peakUse(spec core.PodSpec, pick func(core.ResourceRequirements) resourceList) map[string]resource.Quantity {
-	running, peak := map[string]resource.Quantity{}, map[string]resource.Quantity{}
-	start := func(container core.Container, stays bool) {
-		for name, amount := range pick(container.Resources()).All() {
-			total := storedAmount(amount)
-			total.Add(running[name])
-			if stays {
-				running[name] = total
-			}
-			if total.Cmp(peak[name]) > 0 {
-				peak[name] = total
-			}
-		}
-	}
-	for container := range spec.InitContainers().Values() {
-		start(container, isSidecar(container))
-	}
-	for container := range spec.Containers().Values() {
-		start(container, true)
-	}
-	return peak
 }
