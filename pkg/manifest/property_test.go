@@ -106,6 +106,8 @@ func disagreement(text []byte) string {
 	case hasOddSeparator(text), endsJustAfterJSON(text), scalarFollowsJSON(text):
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && slices.ContainsFunc(want, func(n *Node) bool { return n.Kind != Map }):
 		// Past its reader, kubectl refuses a JSON stream that holds anything but objects.
+	case bytes.Contains(text, []byte("\n"+utf8BOM)) && (bytes.HasPrefix(text, []byte(separator)) || bytes.Count(text, []byte(separator)) > 1):
+		// A byte order mark after a separator is always skipped here. kubectl skips it only if a document came before.
 	case err != nil && strings.Contains(syntaxErr.Message, "tag !!") && bytes.Contains(text, []byte("%21")):
 		// The parser does not tell a tag that spells "!" as an escape from one that starts with two.
 	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
