@@ -108,21 +108,33 @@ func (x *Index) Plan(scheme *apis.Scheme, converter Converter) *Plan {
 	return plan
 }
 
-// readResources reports whether any resource would move.
+// resourcesOf returns the objects of a file, converted if it may be written.
+func (p *planner) resourcesOf(path string) []*resource {
+	var resources []*resource
+	for _, doc := range p.read(path) {
+		objects := []*manifest.Node{doc.Root}
+		if strings.HasSuffix(apis.GVKOf(doc.Root).Kind, "List") && doc.Root.Get("items") != nil {
+			objects = doc.Root.Get("items").Items()
+		}
+		for _, object := range objects {
+			r := &resource{source: doc, written: object}
+			if object.Get("kind") != nil && p.converter.MayWrite(path) {
+				r.converted = p.converter.Convert(path, doc.Document, object)
+			}
+			resources = append(resources, r)
+		}
+	}
+	return resources
+}
+
+// readResources reports whether any resource would move. If none would, as on most runs of a hook, it reads only the named files.
 func (p *planner) readResources() bool {
+	var others []string
 	for _, path := range slices.Sorted(maps.Keys(p.users)) {
-		for _, doc := range p.read(path) {
-			objects := []*manifest.Node{doc.Root}
-			if strings.HasSuffix(apis.GVKOf(doc.Root).Kind, "List") && doc.Root.Get("items") != nil {
-				objects = doc.Root.Get("items").Items()
-			}
-			for _, object := range objects {
-				r := &resource{source: doc, written: object}
-				if object.Get("kind") != nil && p.converter.MayWrite(path) {
-					r.converted = p.converter.Convert(path, doc.Document, object)
-				}
-				p.resources = append(p.resources, r)
-			}
+		if p.converter.MayWrite(path) {
+			p.resources = append(p.resources, p.resourcesOf(path)...)
+		} else {
+			others = append(others, path)
 		}
 	}
 	kinds := map[string]bool{}
@@ -131,6 +143,12 @@ func (p *planner) readResources() bool {
 			kinds[apis.GVKOf(r.written).Kind] = true
 		}
 	}
+	if len(kinds) == 0 {
+		return false
+	}
+	for _, path := range others {
+		p.resources = append(p.resources, p.resourcesOf(path)...)
+	}
 	// Another kind is touched only by a selector that names no kind, and those are rare.
 	p.resources = slices.DeleteFunc(p.resources, func(r *resource) bool {
 		return r.written.Kind != manifest.Map || (!kinds[apis.GVKOf(r.written).Kind] && !p.hasOpenSelector(r))
@@ -138,7 +156,7 @@ func (p *planner) readResources() bool {
 	for _, r := range p.resources {
 		r.built = p.buildAll(r, r.written, nil)
 	}
-	return len(kinds) > 0
+	return true
 }
 
 func (p *planner) hasOpenSelector(r *resource) bool {
