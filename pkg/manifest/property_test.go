@@ -95,8 +95,9 @@ func scalarFollowsJSON(text []byte) bool {
 	return len(chunks) > 1 && chunks[0].JSON && !chunks[1].JSON && json.NewDecoder(bytes.NewReader(chunks[1].Text)).Decode(&skippedValue{}) == nil
 }
 
-// respeltTag finds a tag that is written verbatim or with an escape, which the two parsers resolve differently.
-var respeltTag = regexp.MustCompile(`!<|!\S*%`)
+// oddTag finds the tags that kubectl's parser resolves otherwise: one written verbatim or with an escape, and a lone
+// "!" on a line below an anchor.
+var oddTag = regexp.MustCompile(`(?s)!<|!\S*%|&.*[\r\n\x{85}\x{2028}\x{2029}][ \t]*!([\s\x{85}\x{2028}\x{2029}]|$)`)
 
 // disagreement says how the reader differs from kubectl's on a stream, or returns "".
 func disagreement(text []byte) string {
@@ -111,7 +112,7 @@ func disagreement(text []byte) string {
 		// Past its reader, kubectl refuses a JSON stream that holds anything but objects.
 	case bytes.Contains(text, []byte("\n"+utf8BOM)) && (bytes.HasPrefix(text, []byte(separator)) || bytes.Count(text, []byte(separator)) > 1):
 		// A byte order mark after a separator is always skipped here. kubectl skips it only if a document came before.
-	case respeltTag.Match(text):
+	case oddTag.Match(text):
 	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
 		// In looking for JSON, kubectl skips kinds of space at the very start that YAML forbids.
 	case err != nil && (wantErr != nil || syntaxErr.Limit || kubectlDropsText(text) || !utf8.Valid(text)):
