@@ -111,7 +111,7 @@ func (s *Splitter) documentEnd() (end int, isJSON bool) {
 			case rest[0] == '\n':
 				return len(s.pending) - len(rest) + 1, true
 			default:
-				return end, true
+				return len(s.pending) - len(rest), true
 			}
 		} else if errors.Is(err, io.ErrUnexpectedEOF) && s.reader != nil {
 			return -1, false

@@ -33,7 +33,7 @@ func TestSplit(t *testing.T) {
 		"nothing":                    nil,
 		"separators start chunks":    {yamlAt(1, "a: 1\n"), yamlAt(2, "--- # c\r\nb: 2\r\n"), yamlAt(4, "---\n"), yamlAt(5, "---")},
 		"an indented separator":      {yamlAt(1, "---\na: |\n  ---\n")},
-		"concatenated JSON":          {jsonAt(1, 0, `{"é":1}`), jsonAt(1, 7, " {}\n"), jsonAt(2, 0, "{\n}\n\n")},
+		"concatenated JSON":          {jsonAt(1, 0, `{"é":1} `), jsonAt(1, 8, "{}\n"), jsonAt(2, 0, "{\n}\n\n")},
 		"JSON, then YAML":            {jsonAt(1, 0, "{}\n"), yamlAt(2, "---\n{}\n")},
 		"JSON, then a comment":       {jsonAt(1, 0, "{}\n"), yamlAt(2, "# the end\n")},
 		"no YAML after two of JSON":  {jsonAt(1, 0, "{}\n"), jsonAt(2, 0, "{}\n"), jsonAt(3, 0, "{a: 1}\n")},
