@@ -12,7 +12,7 @@ func addSeeds(add func(text []byte, seed uint64)) {
 			add([]byte(text), seed)
 		}
 	}
-	for _, text := range []string{"a: ! 1\n", "? - a\n: b\n", "a: &x {b: 1}\nc: {<<: [*x]}\n", "{\"a\":1}{\"b\":2}", "{}\t# a comment\n", "a: b\n...\n", "- [a: , ? b]\n", "a: |\r\r\n  x\r\r\n  y\r\r\n"} {
+	for _, text := range []string{"a: ! 1\n", "? - a\n: b\n", "a: &x {b: 1}\nc: {<<: [*x]}\n", "{\"a\":1}{\"b\":2}", "{}\t# a comment\n", "a: b\n...\n", "---\n# nothing\n...\n---\na: 1\n", "- [a: , ? b]\n", "a: |\r\r\n  x\r\r\n  y\r\r\n"} {
 		add([]byte(text), 0)
 	}
 }

@@ -142,6 +142,12 @@ func (d *Document) parseYAML(decode decoding) (*yaml.Node, error) {
 		d.body += len(utf8BOM)
 	}
 	syntax, err := decode(d.Text[d.body:])
+	if err != nil && d.Line == 1 && d.body > 0 {
+		// kubectl leaves a file's first separator in place, so there "..." may end a document that is empty.
+		if whole, err := decodeAlone(d.Text); err == nil && whole != nil && whole.Tag == "!!null" {
+			return nil, nil
+		}
+	}
 	if err != nil {
 		return nil, d.explain(err)
 	}

@@ -95,6 +95,8 @@ func scalarFollowsJSON(text []byte) bool {
 	return len(chunks) > 1 && chunks[0].JSON && !chunks[1].JSON && json.NewDecoder(bytes.NewReader(chunks[1].Text)).Decode(&skippedValue{}) == nil
 }
 
+var twoSeparators = regexp.MustCompile(`\n---.*\n---`)
+
 // oddTag finds the tags that kubectl's parser resolves otherwise: one written verbatim or with an escape, and a lone
 // "!" on a line below an anchor.
 var oddTag = regexp.MustCompile(`(?s)!<|!\S*%|&.*[\r\n\x{85}\x{2028}\x{2029}][ \t]*!([\s\x{85}\x{2028}\x{2029}]|$)`)
@@ -112,6 +114,8 @@ func disagreement(text []byte) string {
 		// Past its reader, kubectl refuses a JSON stream that holds anything but objects.
 	case bytes.Contains(text, []byte("\n"+utf8BOM)) && (bytes.HasPrefix(text, []byte(separator)) || bytes.Count(text, []byte(separator)) > 1):
 		// A byte order mark after a separator is always skipped here. kubectl skips it only if a document came before.
+	case twoSeparators.Match(text) && bytes.Contains(text, []byte(endMarker)):
+		// kubectl also leaves the second of two separators in place, which matters only to an empty document's end marker.
 	case oddTag.Match(text):
 	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
 		// In looking for JSON, kubectl skips kinds of space at the very start that YAML forbids.
