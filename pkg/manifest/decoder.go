@@ -10,12 +10,18 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 )
 
-var errTrailingText = errors.New("text after the end of the document")
+var (
+	errTrailingText   = errors.New("text after the end of the document")
+	errMixedEncodings = errors.New("a document in UTF-16 stands in a file of UTF-8")
+)
 
 // decodeAlone reads the syntax of one document with a decoder of its own. It returns nil for one that is empty.
 func decodeAlone(text []byte) (*yaml.Node, error) {
 	if len(text) == 0 {
 		return nil, nil
+	}
+	if encodingOf(text) >= UTF16LE {
+		return nil, errMixedEncodings // the parser would switch to UTF-16, and its positions would mean nothing
 	}
 	text = asKubectlLines(text)
 	if hasIdleTab(text) {

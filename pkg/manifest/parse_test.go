@@ -60,6 +60,7 @@ func TestSyntaxErrorsNameTheirLine(t *testing.T) {
 		{head + "  b: c: d\n", 5, `unexpected ": "`},
 		{head + "\tb: 1\n", 5, "a tab"},
 		{head + "  b:\u00a01\n  c: 1\n", 5, "no-break space"},
+		{head + "---\n\xff\xfea\x00:\x00\n\x00", 6, "UTF-16"},
 		{head + "```\n", 5, "code fence"},
 		{head + "---\n// exported\n{\n  \"a\": 1\n}\n", 8, "// comment"},
 		{head + "  # one\n\t# two\n  b: 1\n", 6, "a tab"},
