@@ -116,6 +116,8 @@ func disagreement(text []byte) string {
 		// A byte order mark after a separator is always skipped here. kubectl skips it only if a document came before.
 	case twoSeparators.Match(text) && bytes.Contains(text, []byte(endMarker)):
 		// kubectl also leaves the second of two separators in place, which matters only to an empty document's end marker.
+	case !bytes.HasSuffix(text, []byte("\n")) && (len(text)-bytes.LastIndexByte(text, '\n')-1)%4096 == 0:
+		// kubectl loses a last line that has no end and exactly fills its buffer.
 	case oddTag.Match(text):
 	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
 		// In looking for JSON, kubectl skips kinds of space at the very start that YAML forbids.
