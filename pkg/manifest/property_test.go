@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 	"unicode/utf8"
 
 	yamlv2 "go.yaml.in/yaml/v2"
@@ -95,6 +94,8 @@ func scalarFollowsJSON(text []byte) bool {
 	return len(chunks) > 1 && chunks[0].JSON && !chunks[1].JSON && json.NewDecoder(bytes.NewReader(chunks[1].Text)).Decode(&skippedValue{}) == nil
 }
 
+var oddSpace = regexp.MustCompile(`^\s*\t|[\f\v\x{85}]|[^\P{Z} ]`)
+
 var twoSeparators = regexp.MustCompile(`\n---.*\n---`)
 
 // oddTag finds the tags that kubectl's parser resolves otherwise: one written verbatim or with an escape, and a lone
@@ -119,8 +120,8 @@ func disagreement(text []byte) string {
 	case !bytes.HasSuffix(text, []byte("\n")) && (len(text)-bytes.LastIndexByte(text, '\n')-1)%4096 == 0:
 		// kubectl loses a last line that has no end and exactly fills its buffer.
 	case oddTag.Match(text):
-	case err != nil && len(bytes.TrimLeftFunc(text, unicode.IsSpace)) < len(bytes.TrimLeft(text, " \r\n")):
-		// In looking for JSON, kubectl skips kinds of space at the very start that YAML forbids.
+	case err != nil && bytes.Contains(text, []byte("{")) && oddSpace.Match(text):
+		// Before and after what may be JSON, kubectl skips kinds of space that YAML forbids.
 	case err != nil && (wantErr != nil || syntaxErr.Limit || kubectlDropsText(text) || !utf8.Valid(text)):
 		// Text that kubectl drops in silence is refused on purpose.
 	case err != nil:
