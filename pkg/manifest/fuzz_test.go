@@ -17,7 +17,7 @@ func addSeeds(add func(text []byte, seed uint64)) {
 	}
 }
 
-// FuzzParse holds the reader to kubectl's, and asks for every position.
+// FuzzParse reads any text both ways, and asks for every position.
 func FuzzParse(f *testing.F) {
 	addSeeds(func(text []byte, _ uint64) { f.Add(text) })
 	f.Fuzz(func(t *testing.T, text []byte) {
@@ -37,12 +37,22 @@ func FuzzParse(f *testing.F) {
 				}
 				return true
 			})
-			if hasRivals(doc) {
-				return
-			}
 		}
 		if !bytes.Equal(joined, text) {
 			t.Errorf("the chunks join to %q", joined)
+		}
+	})
+}
+
+// FuzzAgreement holds the reader to kubectl's. The two use different parsers, so within minutes it tends to find
+// a corner that nobody would type; one that somebody could is a fault.
+func FuzzAgreement(f *testing.F) {
+	addSeeds(func(text []byte, _ uint64) { f.Add(text) })
+	f.Fuzz(func(t *testing.T, text []byte) {
+		for _, chunk := range Split(text) {
+			if doc, err := Parse(chunk); err == nil && hasRivals(doc) {
+				return
+			}
 		}
 		if problem := disagreement(text); problem != "" && encodingOf(text) == UTF8 {
 			t.Error(problem)

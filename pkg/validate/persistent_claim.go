@@ -48,6 +48,7 @@ func (c checker) claimSpec(spec core.PersistentVolumeClaimSpec) {
 
 func (c checker) dataSources(spec core.PersistentVolumeClaimSpec) {
 	source, reference := spec.DataSource(), core.TypedLocalObjectReference(spec.DataSourceRef())
+	c.nameIfAny(spec.DataSourceRef().Namespace(), dnsLabel)
 	ok := c.dataSource(source)
 	if !c.dataSource(reference) || !ok || !source.IsWritten() || !reference.IsWritten() {
 		return

@@ -84,6 +84,11 @@ func hasNodePorts(spec core.ServiceSpec) bool {
 	return spec.Type().Get() == "NodePort" || spec.Type().Get() == "LoadBalancer"
 }
 
+const kubeletPort = 10250
+
+// kubeletPortFreeSince is the first release that lets a load balancer listen on the kubelet's port.
+const kubeletPortFreeSince apis.Release = 33
+
 // A socket is a port number with its protocol.
 type socket struct {
 	number   int64
@@ -103,6 +108,10 @@ func (c checker) servicePorts(spec core.ServiceSpec) {
 			c.unique(&names, port.Name())
 		}
 		c.appProtocol(port.AppProtocol())
+		if number := port.Port(); number.Get() == kubeletPort && spec.Type().Get() == "LoadBalancer" && !c.since(kubeletPortFreeSince) {
+			c.Errorf(diag.ConflictingFields, number, "before Kubernetes %s, a LoadBalancer may not use port %d, which is the kubelet's", kubeletPortFreeSince, kubeletPort).
+				See(spec.Type(), "the type is set here").Helpf("use another port, and keep this one as targetPort")
+		}
 		if port.TargetPort().IsWritten() {
 			c.portOrName(port.TargetPort())
 		}

@@ -47,8 +47,7 @@ func dropGatedFields(pass *apis.Pass, n *manifest.Node, t *apis.Type) {
 			dropGatedFields(pass, entry, field.Type())
 		case entry.IsSet():
 			warnOfGate(pass, entry, field)
-			// A CronJob keeps its Job's own fields, and has them validated. They go when each Job is made.
-			if t.Name != "JobSpec" || n.Parent.Key != "jobTemplate" {
+			if !isKeptInCopy(entry, t) {
 				dropped = append(dropped, entry)
 			}
 		}
@@ -62,6 +61,25 @@ func dropGatedFields(pass *apis.Pass, n *manifest.Node, t *apis.Type) {
 	if t.Name == "PodSpec" {
 		dropImageVolumes(view.As[core.PodSpec](view.Of(n)))
 	}
+}
+
+// isKeptInCopy reports whether a gated field lies in a copy of another kind's spec, where the server keeps and
+// validates it. It goes when that kind's object is made.
+func isKeptInCopy(entry *manifest.Node, owner *apis.Type) bool {
+	isWithin := func(key string) bool {
+		n := entry
+		for n != nil && n.Key != key {
+			n = n.Parent
+		}
+		return n != nil
+	}
+	switch {
+	case owner.Name == "JobSpec":
+		return isWithin("jobTemplate")
+	case entry.Key == "namespace":
+		return isWithin("volumeClaimTemplate")
+	}
+	return entry.Key == "nodeExpandSecretRef" && isWithin("inlineVolumeSpec")
 }
 
 func warnOfGate(pass *apis.Pass, entry *manifest.Node, field *apis.Field) {
