@@ -80,17 +80,17 @@ func (b *builder) run(layers build, object *manifest.Node) {
 		names: []string{metadata.Get("name").Str()}, namespaces: []string{metadata.Get("namespace").Str(), "default"},
 	}
 	for _, k := range layers {
-		b.runSteps(k.beforeIndex)
+		b.runSteps(&k.before)
 		b.rename(k.Root)
 		b.label(k.Root)
-		b.runSteps(k.afterIndex)
+		b.runSteps(&k.after)
 	}
 	if b.lenient {
 		b.markFilledIn(layers)
 	}
 }
 
-func (b *builder) runSteps(steps stepIndex) {
+func (b *builder) runSteps(steps *stepIndex) {
 	for written := range steps.candidates(&b.subject) {
 		s := written
 		if adapted := b.adapted[written]; adapted != nil {

@@ -47,8 +47,7 @@ type kustomization struct {
 	components  []*kustomization
 	parents     []*kustomization
 	// before and after are the steps that run before and after its names and labels are applied.
-	before, after           []*step
-	beforeIndex, afterIndex stepIndex
+	before, after stepIndex
 }
 
 // A source is a document that the index has read.
@@ -85,7 +84,6 @@ func NewIndex(disk discover.Disk, files []*discover.File) *Index {
 	for _, k := range x.all {
 		x.link(k, byDir)
 		x.readSteps(k)
-		k.beforeIndex, k.afterIndex = newStepIndex(k.before), newStepIndex(k.after)
 	}
 	return x
 }

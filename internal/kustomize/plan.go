@@ -165,7 +165,7 @@ func (p *planner) hasOpenSelector(r *resource) bool {
 	}
 	return slices.ContainsFunc(p.buildsOf(r.path), func(layers build) bool {
 		return slices.ContainsFunc(layers, func(k *kustomization) bool {
-			return slices.ContainsFunc(k.before, open) || slices.ContainsFunc(k.after, open)
+			return slices.ContainsFunc(k.before.steps, open) || slices.ContainsFunc(k.after.steps, open)
 		})
 	})
 }

@@ -93,7 +93,7 @@ func (p *planner) verifySharedFiles(values map[*manifest.Node]*manifest.Node) {
 
 func (p *planner) eachStep(visit func(*step)) {
 	for _, k := range p.all {
-		for _, s := range slices.Concat(k.before, k.after) {
+		for _, s := range slices.Concat(k.before.steps, k.after.steps) {
 			visit(s)
 		}
 	}

@@ -27,22 +27,24 @@ type stepIndex struct {
 	byName map[string][]int
 }
 
-func newStepIndex(steps []*step) stepIndex {
-	x := stepIndex{steps, map[string][]int{}}
-	for i, s := range steps {
+func (x *stepIndex) add(steps ...*step) {
+	if x.byName == nil {
+		x.byName = map[string][]int{}
+	}
+	for _, s := range steps {
 		name := s.selector.Get("name").Str()
 		if s.selector == nil {
 			name = s.body.Dig("metadata", "name").Str()
 		} else if regexp.QuoteMeta(name) != name {
 			name = ""
 		}
-		x.byName[name] = append(x.byName[name], i)
+		x.byName[name] = append(x.byName[name], len(x.steps))
+		x.steps = append(x.steps, s)
 	}
-	return x
 }
 
 // candidates yields steps in their order, and follows an object that they rename.
-func (x stepIndex) candidates(o *subject) iter.Seq[*step] {
+func (x *stepIndex) candidates(o *subject) iter.Seq[*step] {
 	return func(yield func(*step) bool) {
 		for from := 0; ; from++ {
 			next := x.first("", from)
@@ -57,7 +59,7 @@ func (x stepIndex) candidates(o *subject) iter.Seq[*step] {
 }
 
 // first returns the position of a name's first step from some position on, or else the number of steps.
-func (x stepIndex) first(name string, from int) int {
+func (x *stepIndex) first(name string, from int) int {
 	positions := x.byName[name]
 	if i, _ := slices.BinarySearch(positions, from); i < len(positions) {
 		return positions[i]

@@ -44,30 +44,30 @@ func (s *step) written() *manifest.Node {
 func (x *Index) readSteps(k *kustomization) {
 	for _, field := range []string{"patchesStrategicMerge", "patches"} {
 		for _, entry := range folded(k.Root, field).Items() {
-			k.before = append(k.before, x.patchSteps(k.dir, entry)...)
+			k.before.add(x.patchSteps(k.dir, entry)...)
 		}
 	}
 	for _, entry := range folded(k.Root, "patchesJson6902").Items() {
-		k.after = append(k.after, x.patchSteps(k.dir, entry)...)
+		k.after.add(x.patchSteps(k.dir, entry)...)
 	}
-	k.after = append(k.after, x.replacementSteps(k.dir, folded(k.Root, "replacements"))...)
+	k.after.add(x.replacementSteps(k.dir, folded(k.Root, "replacements"))...)
 	for _, entry := range folded(k.Root, "transformers").Items() {
 		for _, transformer := range x.fileOrInline(k.dir, entry) {
-			k.after = append(k.after, x.transformerSteps(k.dir, transformer.Root)...)
+			k.after.add(x.transformerSteps(k.dir, transformer.Root)...)
 		}
 	}
 	for _, entry := range folded(k.Root, "vars").Items() {
 		x.vars[entry.Get("name").Str()] = true
 		if target := folded(entry, "objref"); target != nil {
-			k.after = append(k.after, &step{action: readField, selector: target, body: folded(folded(entry, "fieldref"), "fieldpath")})
+			k.after.add(&step{action: readField, selector: target, body: folded(folded(entry, "fieldref"), "fieldpath")})
 		}
 	}
 	for _, entry := range folded(k.Root, "configurations").Items() {
 		for _, configuration := range x.read(x.resolve(k.dir, entry)) {
-			k.after = append(k.after, fieldSpecSteps(configuration.Root)...)
+			k.after.add(fieldSpecSteps(configuration.Root)...)
 		}
 	}
-	k.after = append(k.after, fieldSpecSteps(folded(k.Root, "labels"))...)
+	k.after.add(fieldSpecSteps(folded(k.Root, "labels"))...)
 }
 
 // folded returns a map's entry whatever the case of its key, as kustomize reads its own fields.

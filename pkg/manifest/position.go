@@ -124,15 +124,8 @@ func (d *Document) parserLines() []int {
 	if d.yamlLines == nil {
 		text := d.Text
 		d.yamlLines = append(make([]int, 0, bytes.Count(text, []byte("\n"))+1), d.body)
-		for i := d.body; i < len(text); i++ {
-			switch c := text[i]; {
-			case c > '\r' && c < 0x85:
-			case c == '\n', c == '\r' && !bytes.HasPrefix(text[i:], []byte("\r\n")) && !bytes.HasPrefix(text[i:], []byte(doubledBreak)),
-				c == 0x85 && bytes.HasSuffix(text[:i+1], []byte("\u0085")),
-				c == 0xa8 && bytes.HasSuffix(text[:i+1], []byte("\u2028")),
-				c == 0xa9 && bytes.HasSuffix(text[:i+1], []byte("\u2029")):
-				d.yamlLines = append(d.yamlLines, i+1)
-			}
+		for end, next := lineEnd(text, d.body); end < next; end, next = lineEnd(text, next) {
+			d.yamlLines = append(d.yamlLines, next)
 		}
 	}
 	return d.yamlLines

@@ -77,13 +77,19 @@ func (d *Document) edit(target *Node) ([]byte, error) {
 }
 
 func firstLineBreak(text []byte) string {
-	switch i := bytes.IndexByte(text, '\n'); {
-	case bytes.HasSuffix(text[:i+1], []byte(doubledBreak)):
-		return doubledBreak
-	case i > 0 && text[i-1] == '\r':
-		return "\r\n"
-	case i < 0 && bytes.IndexByte(text, '\r') >= 0:
+	i := bytes.IndexByte(text, '\n')
+	if i < 0 && bytes.IndexByte(text, '\r') >= 0 {
 		return "\r"
+	}
+	return breakThatEnds(text[:i+1])
+}
+
+// breakThatEnds returns the line break at the end of some lines, or LF if there are none.
+func breakThatEnds(lines []byte) string {
+	for _, lineBreak := range [...]string{doubledBreak, "\r\n"} {
+		if bytes.HasSuffix(lines, []byte(lineBreak)) {
+			return lineBreak
+		}
 	}
 	return "\n"
 }

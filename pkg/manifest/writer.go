@@ -67,7 +67,7 @@ func (w *writer) pad(width int) {
 func (w *writer) newline() {
 	lineBreak := w.lineBreak
 	if i := bytes.LastIndexByte(w.out, '\n'); i >= 0 {
-		lineBreak = firstLineBreak(w.out[max(i+1-len(doubledBreak), bytes.LastIndexByte(w.out[:i], '\n')+1):])
+		lineBreak = breakThatEnds(w.out[:i+1])
 	}
 	w.out, w.inComment = append(w.out, lineBreak...), false
 }
