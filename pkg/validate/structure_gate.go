@@ -58,6 +58,10 @@ func dropGatedFields(pass *apis.Pass, n *manifest.Node, t *apis.Type) {
 			n.Flags |= manifest.Stray // for dropImageVolumes, once the list has been walked
 		}
 	}
+	// The server drops a lifecycle too, if its stop signal was all that it had.
+	if t.Name == "Lifecycle" && len(dropped) > 0 && !slices.ContainsFunc(n.Children, (*manifest.Node).IsSet) {
+		n.Kind, n.Children = manifest.Null, nil
+	}
 	if t.Name == "PodSpec" {
 		dropImageVolumes(view.As[core.PodSpec](view.Of(n)))
 	}
